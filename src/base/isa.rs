@@ -1,0 +1,159 @@
+//! Picks an instruction set at run time.
+//!
+//! Hot code is generic over an [`Isa`] token and marked `#[inline(always)]`, because a function
+//! that is not inlined does not inherit its caller's CPU features. Where it must recurse or stay
+//! out of line, it wraps its body in [`Isa::enter`]. Holding a token proves that the CPU has the
+//! instructions, which is what makes the vector kernels safe to call.
+#![allow(unsafe_code)]
+
+use std::fmt;
+use std::sync::atomic::{AtomicU8, Ordering};
+
+/// The instruction sets that the hot code is compiled for, slowest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// What every CPU of the target has.
+    Plain,
+    /// POPCNT and SSE4.2.
+    Popcnt,
+    /// AVX2 with BMI2.
+    Avx2,
+    /// AVX-512 with VBMI2.
+    Avx512,
+}
+
+static CEILING: AtomicU8 = AtomicU8::new(Level::Avx512 as u8);
+
+impl Level {
+    pub const ALL: [Self; 4] = [Self::Plain, Self::Popcnt, Self::Avx2, Self::Avx512];
+
+    /// A build for a particular CPU needs no copies of the hot code for lesser ones.
+    pub const LOWEST_BUILT: Self =
+        if cfg!(target_feature = "avx512vbmi2") { Self::Avx512 } else { Self::Plain };
+
+    /// Whether this build can run at this level on this CPU.
+    pub fn is_available(self) -> bool {
+        self >= Self::LOWEST_BUILT
+            && match self {
+                Self::Plain => true,
+                Self::Popcnt => Popcnt::detect().is_some(),
+                Self::Avx2 => Avx2::detect().is_some(),
+                Self::Avx512 => Avx512::detect().is_some(),
+            }
+    }
+
+    /// Keeps the whole process at or below this level.
+    pub fn make_ceiling(self) {
+        CEILING.store(self as u8, Ordering::Relaxed);
+    }
+
+    /// The level that [`dispatch`] uses.
+    pub fn current() -> Self {
+        let ceiling = CEILING.load(Ordering::Relaxed);
+        let usable = |level: &Self| *level as u8 <= ceiling && level.is_available();
+        Self::ALL.into_iter().rev().find(usable).unwrap_or(Self::LOWEST_BUILT)
+    }
+
+    pub const fn name(self) -> &'static str {
+        ["plain", "popcnt", "avx2", "avx512"][self as usize]
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// Proof that the CPU has an instruction set.
+pub trait Isa: Copy + Send + Sync + 'static {
+    /// Kernels may use the instructions of this level and of those below it.
+    const LEVEL: Level;
+
+    /// Calls `work`, which must be `#[inline(always)]`, in a function compiled for this set.
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+}
+
+/// The token that is always at hand. Kernels answer it with their safe twins.
+#[derive(Clone, Copy, Debug)]
+pub struct Plain;
+
+impl Isa for Plain {
+    const LEVEL: Level = Level::Plain;
+
+    #[inline(never)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}
+
+macro_rules! x86_token {
+    ($name:ident: $($feature:tt)+) => {
+        #[derive(Clone, Copy, Debug)]
+        pub struct $name(());
+
+        impl $name {
+            pub fn detect() -> Option<Self> {
+                #[cfg(target_arch = "x86_64")]
+                if $(std::arch::is_x86_feature_detected!($feature))&&+ {
+                    return Some(Self(()));
+                }
+                None
+            }
+        }
+
+        impl Isa for $name {
+            const LEVEL: Level = Level::$name;
+
+            #[inline(always)]
+            fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+                #[inline(never)]
+                $(#[cfg_attr(target_arch = "x86_64", target_feature(enable = $feature))])+
+                unsafe fn compiled<R>(work: impl FnOnce() -> R) -> R {
+                    work()
+                }
+                // SAFETY: only `detect` makes this token, after finding each of these features.
+                unsafe { compiled(work) }
+            }
+        }
+    };
+}
+
+x86_token!(Popcnt: "popcnt" "sse4.2");
+x86_token!(Avx2: "popcnt" "avx2" "fma" "bmi1" "bmi2" "lzcnt");
+x86_token!(Avx512: "popcnt" "avx2" "fma" "bmi1" "bmi2" "lzcnt" "avx512f" "avx512bw" "avx512dq"
+    "avx512vl" "avx512vbmi" "avx512vbmi2" "avx512vnni" "avx512vpopcntdq" "avx512bitalg" "gfni");
+
+/// `dispatch!(isa => work)` evaluates `work` with the best token, compiled for its set.
+/// `dispatch!(level, isa => work)` does so for an available level.
+macro_rules! dispatch {
+    ($isa:ident => $work:expr) => {
+        $crate::base::isa::dispatch!($crate::base::isa::Level::current(), $isa => $work)
+    };
+    ($level:expr, $isa:ident => $work:expr) => {{
+        use $crate::base::isa::{Avx2, Avx512, Isa, Level, Plain, Popcnt};
+        // The constant conditions keep unreachable copies of `work` from being compiled.
+        const X86: bool = cfg!(target_arch = "x86_64");
+        const LESSER: bool = matches!(Level::LOWEST_BUILT, Level::Plain);
+        let level: Level = $level;
+        if X86 && level == Level::Avx512 && let Some($isa) = Avx512::detect() {
+            $isa.enter(#[inline(always)] || $work)
+        } else if X86 && LESSER && level == Level::Avx2 && let Some($isa) = Avx2::detect() {
+            $isa.enter(#[inline(always)] || $work)
+        } else if X86 && LESSER && level == Level::Popcnt && let Some($isa) = Popcnt::detect() {
+            $isa.enter(#[inline(always)] || $work)
+        } else if LESSER {
+            let $isa = Plain;
+            $isa.enter(#[inline(always)] || $work)
+        } else {
+            panic!("this build was compiled for another CPU")
+        }
+    }};
+}
+pub(crate) use dispatch;
+
+/// The levels that a test can compare with [`Plain`] on this CPU.
+#[cfg(test)]
+pub fn available_levels() -> impl Iterator<Item = Level> {
+    Level::ALL.into_iter().filter(|level| level.is_available())
+}

@@ -1,0 +1,13 @@
+//! What every other module builds on: colours, scores, move lists and CPU dispatch.
+
+mod colour;
+pub mod isa;
+mod move_list;
+pub mod score;
+mod zobrist;
+
+pub use colour::Colour;
+pub use isa::Isa;
+pub use move_list::{Counter, MoveList, MoveWord, Sink};
+pub use score::Score;
+pub use zobrist::zobrist_key;

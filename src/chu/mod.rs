@@ -1,0 +1,1 @@
+//! Chu shogi.

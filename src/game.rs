@@ -1,0 +1,121 @@
+//! What shogi and chu shogi have in common, so that nothing above them names a game.
+
+pub mod board_text;
+mod delta;
+mod error;
+mod outcome;
+pub mod perft;
+mod record;
+mod tactics;
+
+pub use delta::{Delta, Token};
+pub use error::{MoveError, PositionError};
+pub use outcome::{Outcome, Reason};
+pub use record::Record;
+pub use tactics::{Repetition, Tactics};
+
+use crate::base::isa::Plain;
+use crate::base::{Colour, Isa, MoveWord, Sink};
+
+/// A way to write moves and positions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    /// `7g7f`, `P*5e`, `7g7f6e`, and SFEN.
+    Usi,
+    /// `c3c4`, `P@e5`, `f6f7,f7g8`, `@@@@`, and FEN. UCI uses it too.
+    XBoard,
+}
+
+/// Which moves to generate. Each move of [`ALL`](stage::ALL) is in exactly one of the others.
+pub mod stage {
+    /// Captures, and the promotions that quiescence search should try.
+    pub const NOISY: u8 = 1;
+    /// The other moves worth searching.
+    pub const QUIET: u8 = 2;
+    /// Moves that another move all but always outdoes: pointless non-promotions, and further
+    /// spellings of one move. A search turns to them only when it has no other.
+    pub const IDLE: u8 = 4;
+    /// The moves that perft counts.
+    pub const ALL: u8 = NOISY | QUIET | IDLE;
+}
+
+/// A position of one game, with its rules. Holding one proves that it is playable.
+///
+/// A `line` is the positions of a game so far, oldest first, and is never empty.
+pub trait Game: Copy + Send + Sync + 'static {
+    type Move: MoveWord;
+    type Rules: Copy + Default + PartialEq + std::fmt::Debug + Send + Sync;
+
+    /// Files, and ranks.
+    const SIZE: usize;
+    /// How many plies a game between equals lasts, roughly.
+    const TYPICAL_PLIES: u32;
+    /// Every [`Token::index`] is below this.
+    const TOKENS: usize;
+
+    fn start(rules: Self::Rules) -> Self;
+
+    fn from_text(text: &str, notation: Notation, rules: Self::Rules)
+    -> Result<Self, PositionError>;
+
+    fn to_text(&self, notation: Notation) -> String;
+
+    /// The board in ASCII, on several lines, each ending in a newline.
+    fn diagram(&self) -> String;
+
+    /// Reads any spelling of a move that is legal here, leaving aside the game's history and its
+    /// end. [`Record::parse_move`] knows those.
+    fn parse_move(&self, text: &str, notation: Notation) -> Result<Self::Move, MoveError>;
+
+    fn move_text(&self, mv: Self::Move, notation: Notation) -> String;
+
+    fn side(&self) -> Colour;
+
+    /// Plies since the start of the game, which a set-up position gives in its move number.
+    fn ply(&self) -> u32;
+
+    /// Hashes everything that decides which moves are legal, apart from repetition.
+    fn key(&self) -> u64;
+
+    /// Each piece on the board or in a hand.
+    fn tokens(&self) -> impl Iterator<Item = Token>;
+
+    /// Gives `sink` the legal moves of the [`stage`]s in `STAGES`, leaving aside the game's history
+    /// and its end. In chu these include moves that leave a royal attacked.
+    fn generate<const STAGES: u8, I: Isa>(&self, isa: I, sink: &mut impl Sink<Self::Move>);
+
+    /// Plays a legal move, trusting the caller.
+    fn apply<I: Isa>(&mut self, isa: I, mv: Self::Move) -> Delta;
+
+    /// The result where this position alone ends the game, although moves might be generated.
+    /// It is asked at every node, so it rules that out quickly.
+    fn decided(&self) -> Option<Outcome>;
+
+    /// The result if the game has ended, for any reason, in the last position of `line`.
+    fn outcome(line: &[Self]) -> Option<Outcome>;
+
+    /// Whether history forbids moving from the last position of `line` to `next`.
+    fn is_banned(_line: &[Self], _next: &Self) -> bool {
+        false
+    }
+
+    /// Whether the side to move may declare a win instead of moving.
+    #[inline(always)]
+    fn may_declare(&self) -> bool {
+        false
+    }
+
+    /// The moves of [`stage::ALL`], for code that is not hot.
+    fn moves(&self) -> Vec<Self::Move> {
+        let mut moves = Vec::new();
+        self.generate::<{ stage::ALL }, _>(Plain, &mut moves);
+        moves
+    }
+
+    /// The position after a legal move, for code that is not hot.
+    fn after(&self, mv: Self::Move) -> Self {
+        let mut next = *self;
+        next.apply(Plain, mv);
+        next
+    }
+}

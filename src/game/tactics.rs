@@ -1,0 +1,73 @@
+//! What a search needs of a game beyond its rules.
+
+use super::Game;
+use crate::base::{Isa, Score};
+
+/// What coming back to an earlier board is worth to the side that is to move there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repetition {
+    /// Repeating the cycle would draw.
+    Draw,
+    /// Repeating the cycle would win, or the board is the same with a better hand.
+    Win,
+    /// The reverse.
+    Loss,
+    /// The move that led here is illegal.
+    Banned,
+}
+
+/// The hot routines of a search. Each is `#[inline(always)]`, or wraps itself in [`Isa::enter`].
+///
+/// A search treats a sole chu royal as a king that may not be left attacked, so that having no
+/// safe move loses in both games.
+pub trait Tactics: Game {
+    /// Every [`slot`](Self::slot) is below this.
+    const SLOTS: usize;
+    /// Every [`folded_slot`](Self::folded_slot) is below this.
+    const FOLDED_SLOTS: usize;
+
+    /// Hashes the board and the side to move. Positions can repeat only where these keys do.
+    fn board_key(&self) -> u64;
+
+    /// Judges the last position of `line` by the first time that it comes back, without waiting
+    /// for the fourth. Asked only when its board key may have occurred before. Never looks past a
+    /// null move.
+    fn repetition(line: &[Self]) -> Option<Repetition>;
+
+    /// Whether the side to move must save its king.
+    fn in_check<I: Isa>(&self, isa: I) -> bool;
+
+    /// Whether the generator would give this move, which may be any word at all, in the noisy or
+    /// the quiet stage. It may also accept legal idle moves.
+    fn is_legal<I: Isa>(&self, isa: I, mv: Self::Move) -> bool;
+
+    /// Whether a legal move leaves the mover's king safe, or takes the last enemy royal.
+    fn is_safe<I: Isa>(&self, isa: I, mv: Self::Move, in_check: bool) -> bool;
+
+    /// Hands the turn over. The side to move is not in check.
+    fn apply_null<I: Isa>(&mut self, isa: I);
+
+    /// Whether a legal move that is not idle belongs to the noisy stage.
+    fn is_noisy(&self, mv: Self::Move) -> bool;
+
+    /// What a move wins on the spot by capture and promotion, on the evaluation's scale.
+    fn gain(&self, mv: Self::Move) -> Score;
+
+    /// What the mover stands to lose where it lands, on the same scale.
+    fn stake(&self, mv: Self::Move) -> Score;
+
+    /// Whether the exchange that a move starts on its last square wins at least `threshold`.
+    fn exchange_wins<I: Isa>(&self, isa: I, mv: Self::Move, threshold: Score) -> bool;
+
+    /// A move that mates at once, where one is cheap to find. The side to move is not in check.
+    fn mate_in_one<I: Isa>(&self, isa: I) -> Option<Self::Move>;
+
+    /// The square where a move ends, in any numbering.
+    fn target(mv: Self::Move) -> usize;
+
+    /// Numbers a move by the kind of piece and its destination, whatever its colour.
+    fn slot(&self, mv: Self::Move) -> usize;
+
+    /// A coarser numbering, for tables that are indexed by two moves.
+    fn folded_slot(&self, mv: Self::Move) -> usize;
+}

@@ -1,0 +1,15 @@
+//! A chu shogi and shogi engine.
+
+mod arena;
+mod base;
+mod chu;
+mod cli;
+mod engine;
+mod game;
+mod mate;
+mod protocol;
+mod search;
+mod shogi;
+
+#[doc(hidden)]
+pub use cli::main;

@@ -1,0 +1,1 @@
+//! The mate solver.

@@ -1,0 +1,77 @@
+//! How another thread steers a running search.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::request::Clock;
+
+/// Tells the time since the search was asked for. Tests supply their own.
+pub type Stopwatch = Box<dyn Fn() -> Duration + Send + Sync>;
+
+/// Whether the engine's clock is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Turn {
+    /// It is the opponent's time, so no time limit applies.
+    Pondering,
+    /// The clock has run `since` this reading of the stopwatch. `clock` replaces the request's.
+    Ours { since: Duration, clock: Option<Clock> },
+}
+
+/// The handle of one search. Make it when the command arrives: its stopwatch starts then.
+pub struct Control {
+    stopwatch: Stopwatch,
+    stopped: AtomicBool,
+    turn: Mutex<Turn>,
+    nodes: AtomicU64,
+}
+
+impl Control {
+    pub fn new() -> Self {
+        let start = Instant::now();
+        Self::with_stopwatch(Box::new(move || start.elapsed()))
+    }
+
+    pub fn with_stopwatch(stopwatch: Stopwatch) -> Self {
+        let turn = Mutex::new(Turn::Ours { since: Duration::ZERO, clock: None });
+        Self { stopwatch, stopped: AtomicBool::new(false), turn, nodes: AtomicU64::new(0) }
+    }
+
+    /// Suspends the time limits until [`ponder_hit`](Self::ponder_hit). The search may still end
+    /// by itself before that, and the caller then holds its answer back.
+    pub fn pondering(self) -> Self {
+        Self { turn: Mutex::new(Turn::Pondering), ..self }
+    }
+
+    /// Starts the engine's clock: the one given, or else the request's.
+    pub fn ponder_hit(&self, clock: Option<Clock>) {
+        let turn = Turn::Ours { since: self.elapsed(), clock };
+        *self.turn.lock().unwrap_or_else(PoisonError::into_inner) = turn;
+    }
+
+    /// Ends the search promptly, even if it has not begun. It still answers with a move.
+    pub fn stop(&self) {
+        self.stopped.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Ordering::Relaxed)
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        (self.stopwatch)()
+    }
+
+    /// The nodes so far, a little behind the truth while the search runs.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn add_nodes(&self, nodes: u64) {
+        self.nodes.fetch_add(nodes, Ordering::Relaxed);
+    }
+
+    pub(super) fn turn(&self) -> Turn {
+        *self.turn.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
