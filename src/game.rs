@@ -3,15 +3,19 @@
 pub mod board_text;
 mod delta;
 mod error;
+#[cfg(test)]
+pub mod laws;
 mod outcome;
 pub mod perft;
 mod record;
+mod setup;
 mod tactics;
 
 pub use delta::{Delta, Token};
 pub use error::{MoveError, PositionError};
 pub use outcome::{Outcome, Reason};
 pub use record::Record;
+pub use setup::{SetupError, parse_position};
 pub use tactics::{Repetition, Tactics};
 
 use crate::base::isa::Plain;

@@ -1,1 +1,210 @@
-//! Chu shogi.
+//! Chu shogi: a 12 by 12 board, 46 pieces a side, no drops, and the lion.
+
+mod aim;
+mod attacks;
+mod bitboard;
+mod clients;
+mod endings;
+mod exchange;
+mod legality;
+mod lion;
+mod mating;
+mod movegen;
+mod moves;
+mod notation;
+mod piece;
+mod position;
+mod rules;
+mod square;
+mod star;
+#[cfg(test)]
+mod tests;
+
+pub use moves::Move;
+pub use piece::{Class, Piece};
+pub use position::{Chu, placement, token};
+pub use rules::{RuleSet, Rules};
+pub use square::Square;
+
+use crate::base::{Colour, Isa, Score, Sink};
+use crate::game::{
+    Delta, Game, MoveError, Notation, Outcome, PositionError, Repetition, Tactics, Token,
+};
+
+const BOARD_SQUARES: usize = square::SIZE * square::SIZE;
+
+impl Game for Chu {
+    type Move = Move;
+    type Rules = Rules;
+
+    const SIZE: usize = square::SIZE;
+    const TYPICAL_PLIES: u32 = 500;
+    const TOKENS: usize = 1 + 2 * Piece::KINDS * BOARD_SQUARES;
+
+    fn start(rules: Rules) -> Self {
+        Self::read(notation::START_SFEN, Notation::Usi, rules).expect("the start is well formed")
+    }
+
+    fn from_text(text: &str, notation: Notation, rules: Rules) -> Result<Self, PositionError> {
+        Self::read(text, notation, rules)
+    }
+
+    fn to_text(&self, notation: Notation) -> String {
+        self.write(notation)
+    }
+
+    fn diagram(&self) -> String {
+        self.draw()
+    }
+
+    fn parse_move(&self, text: &str, notation: Notation) -> Result<Move, MoveError> {
+        self.read_move(text, notation)
+    }
+
+    fn move_text(&self, mv: Move, notation: Notation) -> String {
+        self.write_move(mv, notation)
+    }
+
+    #[inline(always)]
+    fn side(&self) -> Colour {
+        self.side
+    }
+
+    #[inline(always)]
+    fn ply(&self) -> u32 {
+        self.ply
+    }
+
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        self.full_key()
+    }
+
+    fn tokens(&self) -> impl Iterator<Item = Token> {
+        (self.colours[0] | self.colours[1]).map(|square| token(self.piece_on(square), square))
+    }
+
+    #[inline(always)]
+    fn generate<const STAGES: u8, I: Isa>(&self, isa: I, sink: &mut impl Sink<Move>) {
+        movegen::generate::<STAGES, I, _>(isa, self, sink);
+    }
+
+    #[inline(always)]
+    fn apply<I: Isa>(&mut self, _: I, mv: Move) -> Delta {
+        self.play(mv)
+    }
+
+    #[inline(always)]
+    fn decided(&self) -> Option<Outcome> {
+        self.ending()
+    }
+
+    fn outcome(line: &[Self]) -> Option<Outcome> {
+        endings::outcome(line)
+    }
+
+    fn is_banned(line: &[Self], next: &Self) -> bool {
+        endings::is_banned(line, next)
+    }
+}
+
+/// Pieces that share a row of the tables indexed by two moves.
+const FOLDS: usize = 8;
+
+static FOLD_OF: [u8; 256] = {
+    let (mut folds, mut index) = ([0; 256], 2);
+    while index < Piece::COUNT {
+        let piece = Piece::from_index(index);
+        folds[index] = match (piece.class(), piece.value()) {
+            _ if piece.is_small() => 0,
+            (Class::Royal, _) => 1,
+            (Class::Lion, _) => 2,
+            (Class::Stepper, ..400) => 3,
+            (Class::Stepper, _) => 4,
+            (_, ..1000) => 5,
+            (_, ..1500) => 6,
+            _ => 7,
+        };
+        index += 1;
+    }
+    folds
+};
+
+impl Tactics for Chu {
+    const SLOTS: usize = Piece::KINDS * BOARD_SQUARES;
+    const FOLDED_SLOTS: usize = FOLDS * BOARD_SQUARES;
+
+    #[inline(always)]
+    fn board_key(&self) -> u64 {
+        self.board_key
+    }
+
+    fn repetition(line: &[Self]) -> Option<Repetition> {
+        endings::repetition(line)
+    }
+
+    #[inline(always)]
+    fn in_check<I: Isa>(&self, isa: I) -> bool {
+        match self.king(self.side) {
+            Some(king) => self.is_attacked(isa, king, !self.side),
+            None => false,
+        }
+    }
+
+    #[inline(always)]
+    fn is_legal<I: Isa>(&self, isa: I, mv: Move) -> bool {
+        self.accepts(isa, mv) && self.is_canonical(mv)
+    }
+
+    #[inline(always)]
+    fn is_safe<I: Isa>(&self, isa: I, mv: Move, in_check: bool) -> bool {
+        self.keeps_king(isa, mv, in_check)
+    }
+
+    #[inline(always)]
+    fn apply_null<I: Isa>(&mut self, _: I) {
+        self.reversible_plies = 0;
+        self.end_turn();
+    }
+
+    #[inline(always)]
+    fn is_noisy(&self, mv: Move) -> bool {
+        mv.promotes() || self.victims(mv) != [Piece::NONE; 2]
+    }
+
+    #[inline(always)]
+    fn gain(&self, mv: Move) -> Score {
+        self.material_gain(mv)
+    }
+
+    #[inline(always)]
+    fn stake(&self, mv: Move) -> Score {
+        self.material_stake(mv)
+    }
+
+    #[inline(always)]
+    fn exchange_wins<I: Isa>(&self, isa: I, mv: Move, threshold: Score) -> bool {
+        self.exchange_reaches(isa, mv, threshold)
+    }
+
+    /// Mates are too rare in a chu search to pay for looking.
+    #[inline(always)]
+    fn mate_in_one<I: Isa>(&self, _: I) -> Option<Move> {
+        None
+    }
+
+    #[inline(always)]
+    fn target(mv: Move) -> usize {
+        mv.to().index()
+    }
+
+    #[inline(always)]
+    fn slot(&self, mv: Move) -> usize {
+        self.piece_on(mv.from()).kind() * BOARD_SQUARES + mv.to().number()
+    }
+
+    #[inline(always)]
+    fn folded_slot(&self, mv: Move) -> usize {
+        usize::from(FOLD_OF[self.piece_on(mv.from()).index()]) * BOARD_SQUARES + mv.to().number()
+    }
+}

@@ -1,0 +1,1 @@
+//! Checks and defences, as mating problems define them.

@@ -1,0 +1,179 @@
+use serde_json::Value;
+
+use super::*;
+use crate::base::isa::Plain;
+use crate::game::perft::{self, LastPly};
+use crate::game::{Record, laws};
+
+const CLASSIC: Rules =
+    Rules { set: RuleSet::Classic, promote_on_entry: false, okazaki: false, allow_repeats: false };
+const LISHOGI: Rules = Rules { set: RuleSet::Lishogi, ..CLASSIC };
+const ON_ENTRY: Rules = Rules { promote_on_entry: true, ..CLASSIC };
+
+fn record<'a>(sfen: &str, rules: Rules, moves: impl IntoIterator<Item = &'a str>) -> Record<Chu> {
+    let mut record = Record::new(Chu::from_text(sfen, Notation::Usi, rules).unwrap());
+    for mv in moves {
+        record.play_text(mv, Notation::Usi).unwrap();
+    }
+    record
+}
+
+fn texts(list: &Value) -> impl Iterator<Item = &str> {
+    list.as_array().unwrap().iter().map(|text| text.as_str().unwrap())
+}
+
+fn vectors(lines: &str) -> impl Iterator<Item = (Value, Record<Chu>)> {
+    lines.lines().map(|line| {
+        let vector: Value = serde_json::from_str(line).unwrap();
+        let rules = if vector["rules"] == "lishogi" { LISHOGI } else { CLASSIC };
+        let record = record(vector["sfen"].as_str().unwrap(), rules, texts(&vector["moves"]));
+        (vector, record)
+    })
+}
+
+fn allows(record: &Record<Chu>, mv: &str) -> bool {
+    record.parse_move(mv, Notation::Usi).is_ok()
+}
+
+const PERFT: &str = include_str!("../../tests/data/chu-perft.jsonl");
+
+#[test]
+fn perft_vectors_hold() {
+    for (vector, record) in vectors(PERFT) {
+        let (depth, nodes) = (vector["depth"].as_u64().unwrap(), vector["nodes"].as_u64().unwrap());
+        for last_ply in [LastPly::Count, LastPly::List].into_iter().filter(|_| nodes < 3_000_000) {
+            assert_eq!(perft::count(record.position(), depth as u32, last_ply), nodes, "{vector}");
+        }
+    }
+}
+
+#[test]
+fn rule_cases_hold() {
+    for (case, record) in vectors(include_str!("../../tests/data/chu-cases.jsonl")) {
+        texts(&case["legal"]).for_each(|mv| assert!(allows(&record, mv), "{mv}: {case}"));
+        texts(&case["illegal"]).for_each(|mv| assert!(!allows(&record, mv), "{mv}: {case}"));
+        let expected = case.get("outcome").map(|outcome| {
+            let winner = outcome["winner"].as_str().unwrap_or("draw");
+            format!("{winner} {}", outcome["reason"].as_str().unwrap())
+        });
+        assert_eq!(record.outcome().map(|outcome| outcome.to_string()), expected, "{case}");
+    }
+}
+
+#[test]
+fn the_laws_of_a_game_hold() {
+    let mut starts: Vec<Chu> = vectors(PERFT)
+        .filter(|(vector, _)| vector["depth"] == 1)
+        .map(|(_, record)| record.line()[0])
+        .collect();
+    let amended = Rules { okazaki: true, ..ON_ENTRY };
+    starts.extend(starts.clone().iter().step_by(4).map(|start| Chu { rules: amended, ..*start }));
+    laws::check_all(&starts, |position| Chu {
+        deferred: position.deferred,
+        ..Chu::from_text(&position.to_text(Notation::Usi), Notation::Usi, position.rules).unwrap()
+    });
+}
+
+#[test]
+fn a_safe_move_leaves_no_sole_royal_attacked() {
+    let starts: Vec<Chu> = vectors(PERFT).step_by(3).map(|(_, record)| record.line()[0]).collect();
+    for position in laws::random_positions(&starts) {
+        for mv in position.moves() {
+            let next = position.after(mv);
+            let exposed = next
+                .king(position.side)
+                .is_some_and(|king| next.is_attacked(Plain, king, next.side));
+            let safe = position.is_safe(Plain, mv, position.in_check(Plain));
+            assert_eq!(safe, !exposed || next.beheaded, "{mv:?} {}", position.write(Notation::Usi));
+        }
+    }
+}
+
+#[test]
+fn promote_on_entry_needs_an_entry_or_a_capture() {
+    let sfen = "k11/9P2/3p8/3S8/6C5/12/12/12/12/12/12/11K b - 1";
+    let (amended, classic) = (record(sfen, ON_ENTRY, []), record(sfen, CLASSIC, []));
+    let verdicts =
+        |record| ["6e6d+", "9d9c+", "9d8c+", "3b3a+", "3b3a"].map(|mv| allows(record, mv));
+    assert_eq!(verdicts(&amended), [true, true, false, false, true]);
+    assert_eq!(verdicts(&classic), [true, true, true, true, false]);
+}
+
+#[test]
+fn the_okazaki_rule_frees_an_unprotected_lion() {
+    let okazaki = Rules { okazaki: true, ..CLASSIC };
+    for (rank, rules, allowed) in
+        [("12", CLASSIC, false), ("12", okazaki, true), ("8G3", okazaki, false)]
+    {
+        let sfen = format!("k11/12/1n10/12/12/1R10/12/12/5r2N3/{rank}/12/11K b - 1");
+        assert_eq!(allows(&record(&sfen, rules, ["11f11c"]), "7i4i"), allowed, "{sfen}");
+    }
+}
+
+#[test]
+fn allowed_repeats_count_against_the_repeater_unless_it_was_in_check() {
+    let rules = Rules { allow_repeats: true, ..CLASSIC };
+    let sfen = "k11/12/12/12/12/1R10/12/12/12/12/12/11K b - 1";
+    let judge = |moves: &str| Chu::repetition(record(sfen, rules, moves.split(' ')).line());
+    assert_eq!(judge("1l1k 12a12b 1k1l 12b12a"), Some(Repetition::Win));
+    assert_eq!(judge("11f12f 12a11a 12f11f 11a12a"), None);
+    assert_eq!(judge("11f12f 12a11a 12f11f 11a12a 11f12f"), Some(Repetition::Win));
+}
+
+#[test]
+fn a_side_set_up_without_a_royal_plays_on() {
+    for rules in [CLASSIC, LISHOGI] {
+        assert_eq!(
+            record("k11/12/1GG9/12/12/12/12/12/12/12/12/12 b - 1", rules, []).outcome(),
+            None
+        );
+    }
+}
+
+#[test]
+fn exchanges_count_hidden_sliders_and_igui() {
+    let value = |name| Piece::from_name(name).unwrap().value();
+    for (ranks, mv, won) in [
+        ("12/5p6/12/5R6/12", "7f7d", value("P")),
+        ("5g6/5p6/12/5R6/12", "7f7d", value("P") - value("R")),
+        ("5g6/5s6/12/5L6/5R6", "7f7d", value("S") - value("L") + value("G")),
+        ("5n6/5s6/12/5L6/5R6", "7f7d", value("S") - value("L")),
+        ("5g6/5s6/5N6/12/12", "7e7d7e", value("S")),
+    ] {
+        let record = record(&format!("k11/12/{ranks}/12/12/12/12/11K b - 1"), CLASSIC, []);
+        let mv = record.parse_move(mv, Notation::Usi).unwrap();
+        let wins = |threshold| record.position().exchange_wins(Plain, mv, threshold);
+        assert!(wins(won) && !wins(won + 1), "{ranks}");
+    }
+}
+
+#[test]
+fn xboard_spellings_are_read_and_written_back_canonically() {
+    let record = record("k11/12/12/12/5pp5/5p6/5N6/12/12/12/12/11K b - 1", CLASSIC, []);
+    let respell = |text| {
+        let mv = record.parse_move(text, Notation::XBoard).ok()?;
+        Some(record.position().move_text(mv, Notation::XBoard))
+    };
+    for (text, canonical) in [
+        ("f6f7,f7g8", "f6f7,f7g8"),
+        ("f6f7,f7f6", "f6f7,f7f6"),
+        ("f6e6,e6f6", "@@@@"),
+        ("@@@@", "@@@@"),
+        ("f6e6,e6d6", "f6d6"),
+        ("f6f7=", "f6f7"),
+    ] {
+        assert_eq!(respell(text).as_deref(), Some(canonical));
+    }
+    for text in ["f6f6", "f6f7,l1l2", "f6f7,", "f6f7+", "f6f9", "f06f7", "f6m7", ""] {
+        assert_eq!(respell(text), None, "{text}");
+    }
+}
+
+#[test]
+fn a_board_full_of_lions_overflows_no_list() {
+    let ranks = "N1N1N1N1N1N1/12/".repeat(5);
+    let position = *record(&format!("{ranks}12/kgg9 w - 1"), LISHOGI, []).position();
+    let replies = position.moves().into_iter().map(|mv| position.after(mv).moves().len() as u64);
+    assert!(replies.clone().all(|count| count > 1000));
+    assert_eq!(perft::count(&position, 2, LastPly::List), replies.sum::<u64>());
+}
