@@ -1,0 +1,1 @@
+//! What the mate solver needs of shogi.

@@ -1,0 +1,251 @@
+//! The position, and how a move changes it.
+
+use super::token::{Place, TOKENS, token};
+use super::{Bitboard, Gait, Hand, Impasse, Kind, Move, Origin, Piece, Square, attacks};
+use crate::base::{Colour, zobrist_key};
+use crate::game::{Delta, Token};
+
+/// A shogi position. The side that is not to move is never in check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub struct Shogi {
+    by_colour: [Bitboard; 2],
+    by_gait: [Bitboard; Gait::COUNT],
+    pinned: Bitboard,
+    board: [Option<Piece>; Square::COUNT],
+    hands: [Hand; 2],
+    /// The index of each king's square, or [`NO_KING`].
+    kings: [u8; 2],
+    /// The index of the checker's square, [`NO_CHECK`] or [`DOUBLE_CHECK`].
+    check: u8,
+    pub(super) board_key: u64,
+    pub(super) side: Colour,
+    pub(super) ply: u32,
+    pub(super) follows_null: bool,
+    pub(super) impasse: Impasse,
+    /// The points of the pieces that gote gave up as a handicap.
+    pub(super) handicap: u8,
+}
+
+const _: () = assert!(size_of::<Shogi>() == 320);
+
+const NO_KING: u8 = u8::MAX;
+const NO_CHECK: u8 = u8::MAX;
+const DOUBLE_CHECK: u8 = u8::MAX - 1;
+
+/// What attacks the king of the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Check {
+    None,
+    By(Square),
+    Double,
+}
+
+const GOTE_KEY: u64 = zobrist_key(0);
+static KEYS: [u64; TOKENS] = table!(token in TOKENS => zobrist_key(token as u64));
+
+impl Shogi {
+    /// Trusts the caller that the position is possible.
+    pub(super) fn assemble(board: &[Option<Piece>], hands: [Hand; 2], side: Colour) -> Self {
+        let mut position = Self {
+            by_colour: [Bitboard::EMPTY; 2],
+            by_gait: [Bitboard::EMPTY; Gait::COUNT],
+            pinned: Bitboard::EMPTY,
+            board: [None; Square::COUNT],
+            hands,
+            kings: [NO_KING; 2],
+            check: NO_CHECK,
+            board_key: [0, GOTE_KEY][side],
+            side,
+            ply: 0,
+            follows_null: false,
+            impasse: Impasse::default(),
+            handicap: 0,
+        };
+        for (square, piece) in Square::all().zip(board) {
+            if let Some(piece) = piece {
+                position.put(piece.colour(), piece.kind(), square);
+            }
+        }
+        position.find_pins_and_slider_checks(side);
+        if let Some(king) = position.king(side) {
+            for stepper in position.step_attackers(!side, king) {
+                position.add_checker(stepper);
+            }
+        }
+        position
+    }
+
+    #[inline(always)]
+    pub fn piece_on(&self, square: Square) -> Option<Piece> {
+        self.board[square]
+    }
+
+    /// The square must be occupied.
+    #[inline(always)]
+    pub fn kind_on(&self, square: Square) -> Kind {
+        self.board[square].map_or(Kind::Pawn, Piece::kind)
+    }
+
+    /// Every square, in reading order.
+    pub fn board(&self) -> &[Option<Piece>; Square::COUNT] {
+        &self.board
+    }
+
+    #[inline(always)]
+    pub fn hand(&self, colour: Colour) -> Hand {
+        self.hands[colour]
+    }
+
+    /// `None` for a side with no king, as in a mating problem.
+    #[inline(always)]
+    pub fn king(&self, colour: Colour) -> Option<Square> {
+        Square::try_new(self.kings[colour].into())
+    }
+
+    #[inline(always)]
+    pub fn occupied(&self) -> Bitboard {
+        self.by_colour[0] | self.by_colour[1]
+    }
+
+    #[inline(always)]
+    pub fn pieces(&self, colour: Colour) -> Bitboard {
+        self.by_colour[colour]
+    }
+
+    /// The pieces of both sides that move this way.
+    #[inline(always)]
+    pub fn with_gait(&self, gait: Gait) -> Bitboard {
+        self.by_gait[gait as usize]
+    }
+
+    /// The pieces of the side to move that alone shield its king from a slider.
+    #[inline(always)]
+    pub fn pinned(&self) -> Bitboard {
+        self.pinned
+    }
+
+    #[inline(always)]
+    pub fn check(&self) -> Check {
+        match self.check {
+            NO_CHECK => Check::None,
+            index => Square::try_new(index.into()).map_or(Check::Double, Check::By),
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_in_check(&self) -> bool {
+        self.check != NO_CHECK
+    }
+
+    /// The kind that makes a move, before any promotion.
+    #[inline(always)]
+    pub fn mover(&self, mv: Move) -> Kind {
+        match mv.origin() {
+            Origin::Board(from) => self.kind_on(from),
+            Origin::Hand(kind) => kind,
+        }
+    }
+
+    /// The kind that a move leaves on its destination.
+    #[inline(always)]
+    pub fn arrival(&self, mv: Move) -> Kind {
+        if mv.promotes() { self.mover(mv).promoted() } else { self.mover(mv) }
+    }
+
+    /// Hashing the hands on demand is cheaper than keeping a second key up to date.
+    #[inline(always)]
+    pub(super) fn full_key(&self) -> u64 {
+        let [sente, gote] = self.hands.map(|hand| u64::from(hand.bits()));
+        self.board_key ^ zobrist_key(!(gote << 32 | sente))
+    }
+
+    /// Plays a legal move.
+    #[inline(always)]
+    pub(super) fn play(&mut self, mv: Move) -> Delta {
+        let (us, to) = (self.side, mv.to());
+        let mut delta = Delta::default();
+        let kind = self.arrival(mv);
+        match mv.origin() {
+            Origin::Hand(kind) => {
+                self.hands[us].remove(kind);
+                delta.removed[0] = token(us, kind, Place::Hand(self.hands[us].count(kind)));
+            }
+            Origin::Board(from) => {
+                delta.removed[0] = self.lift(us, self.kind_on(from), from);
+                if let Some(victim) = self.board[to] {
+                    delta.removed[1] = self.lift(!us, victim.kind(), to);
+                    let prize = victim.kind().unpromoted();
+                    delta.added[1] = token(us, prize, Place::Hand(self.hands[us].count(prize)));
+                    self.hands[us].add(prize);
+                }
+            }
+        }
+        delta.added[0] = self.put(us, kind, to);
+        // Only the piece that moved can give check by a step.
+        let stepped_on = attacks::steps(us, kind.gait(), to) & self.with_gait(Gait::King);
+        self.check =
+            if (stepped_on & self.pieces(!us)).any() { to.index() as u8 } else { NO_CHECK };
+        self.follows_null = false;
+        self.end_turn();
+        delta
+    }
+
+    /// Hands the turn over. The side to move is not in check.
+    #[inline(always)]
+    pub(super) fn pass(&mut self) {
+        self.follows_null = true;
+        self.end_turn();
+    }
+
+    #[inline(always)]
+    fn end_turn(&mut self) {
+        self.side = !self.side;
+        self.ply += 1;
+        self.board_key ^= GOTE_KEY;
+        self.find_pins_and_slider_checks(self.side);
+    }
+
+    #[inline(always)]
+    fn put(&mut self, colour: Colour, kind: Kind, square: Square) -> Token {
+        self.board[square] = Some(Piece::new(colour, kind));
+        if kind == Kind::King {
+            self.kings[colour] = square.index() as u8;
+        }
+        self.toggle(colour, kind, square)
+    }
+
+    #[inline(always)]
+    fn lift(&mut self, colour: Colour, kind: Kind, square: Square) -> Token {
+        self.board[square] = None;
+        self.toggle(colour, kind, square)
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, colour: Colour, kind: Kind, square: Square) -> Token {
+        let token = token(colour, kind, Place::Board(square));
+        self.by_colour[colour] ^= Bitboard::of(square);
+        self.by_gait[kind.gait() as usize] ^= Bitboard::of(square);
+        self.board_key ^= KEYS[token.index()];
+        token
+    }
+
+    #[inline(always)]
+    fn find_pins_and_slider_checks(&mut self, us: Colour) {
+        self.pinned = Bitboard::EMPTY;
+        let Some(king) = self.king(us) else { return };
+        for slider in self.sliders_in_line(!us, king) {
+            let shields = attacks::between(king, slider) & self.occupied();
+            if shields.is_empty() {
+                self.add_checker(slider);
+            } else if !shields.has_several() {
+                self.pinned |= shields & self.pieces(us);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_checker(&mut self, square: Square) {
+        self.check = if self.is_in_check() { DOUBLE_CHECK } else { square.index() as u8 };
+    }
+}
