@@ -1,12 +1,19 @@
 //! The command line.
 
+mod perft;
+mod setup;
 mod solve;
 mod tournament;
 
 use std::error::Error;
+use std::io::{self, Write};
 use std::process::ExitCode;
+use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
+
+use crate::base::isa::Level;
 
 /// The error is printed as one line, so it names its cause.
 type CommandResult = Result<(), Box<dyn Error>>;
@@ -17,10 +24,20 @@ type CommandResult = Result<(), Box<dyn Error>>;
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Use no instruction set above this one [default: the best that the CPU has]
+    #[arg(long, global = true, env = "SHISHI_ISA", value_parser = level_parser())]
+    isa: Option<Level>,
+}
+
+fn level_parser() -> impl TypedValueParser<Value = Level> {
+    PossibleValuesParser::new(Level::ALL.map(Level::name))
+        .try_map(|name| Level::ALL.into_iter().find(|level| level.name() == name).ok_or(name))
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Count the lines of a given length
+    Perft(perft::Args),
     /// Solve mating problems
     Solve(solve::Args),
     /// Play two engines against each other
@@ -32,15 +49,21 @@ pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("SHISHI_LOG", "off")).init();
     match run(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
+        // The reader has seen enough, as `head` does.
+        Err(error) if is_broken_pipe(&*error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            let _ = writeln!(io::stderr(), "error: {error}");
             ExitCode::FAILURE
         }
     }
 }
 
 fn run(cli: Cli) -> CommandResult {
+    if let Some(level) = cli.isa {
+        level.make_ceiling();
+    }
     match cli.command {
+        Some(Command::Perft(args)) => perft::run(args),
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Match(args)) => tournament::run(args),
         None => {
@@ -48,4 +71,28 @@ fn run(cli: Cli) -> CommandResult {
             Ok(())
         }
     }
+}
+
+fn is_broken_pipe(error: &(dyn Error + 'static)) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+#[derive(Clone, Copy, clap::Args)]
+struct ThreadArgs {
+    /// How many threads to use
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: u16,
+}
+
+impl ThreadArgs {
+    fn pool(self) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
+        let builder = rayon::ThreadPoolBuilder::new().stack_size(16 << 20);
+        builder.num_threads(self.threads.into()).build()
+    }
+}
+
+/// The last line of `perft` and `bench`, as OpenBench reads it.
+fn print_speed(nodes: u64, elapsed: Duration) -> CommandResult {
+    let per_second = nodes as f64 / elapsed.as_secs_f64().max(1e-9);
+    Ok(writeln!(io::stdout(), "{nodes} nodes {per_second:.0} nps")?)
 }
