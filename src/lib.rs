@@ -5,6 +5,7 @@ mod base;
 mod chu;
 mod cli;
 mod engine;
+mod eval;
 mod game;
 mod mate;
 mod protocol;

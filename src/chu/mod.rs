@@ -172,6 +172,13 @@ impl Tactics for Chu {
         mv.promotes() || self.victims(mv) != [Piece::NONE; 2]
     }
 
+    /// Leaves out blockers and uncovered sliders.
+    #[inline(always)]
+    fn may_check(&self, mv: Move) -> bool {
+        let slot = star::slot_of(mv.to(), self.kings[!self.side]);
+        star::reach(self.piece_on(mv.from()), mv.to()) >> slot & 1 != 0
+    }
+
     #[inline(always)]
     fn gain(&self, mv: Move) -> Score {
         self.material_gain(mv)

@@ -114,6 +114,12 @@ impl Chu {
         Some(self.kings[colour]).filter(|&square| square != Square::NONE)
     }
 
+    /// How many of the side's pieces stand next to `square`.
+    #[inline(always)]
+    pub fn neighbours(&self, square: Square, colour: Colour) -> u32 {
+        self.lines[colour].around(square).count_ones()
+    }
+
     /// The pieces that a move takes, on the way and where it lands. Either may be none.
     #[inline(always)]
     pub fn victims(&self, mv: Move) -> [Piece; 2] {

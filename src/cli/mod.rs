@@ -1,5 +1,7 @@
 //! The command line.
 
+mod analyse;
+mod bench;
 mod perft;
 mod setup;
 mod solve;
@@ -14,9 +16,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 
 use crate::base::isa::Level;
+use crate::search::STACK_BYTES;
 
 /// The error is printed as one line, so it names its cause.
 type CommandResult = Result<(), Box<dyn Error>>;
+type SendError = Box<dyn Error + Send + Sync>;
 
 /// A chu shogi and shogi engine. With no command, it speaks USI, UCI or XBoard on standard input.
 #[derive(Parser)]
@@ -36,6 +40,10 @@ fn level_parser() -> impl TypedValueParser<Value = Level> {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show the board, the search as it deepens, and the best move
+    Analyse(analyse::Args),
+    /// Time a fixed search of fixed positions
+    Bench(bench::Args),
     /// Count the lines of a given length
     Perft(perft::Args),
     /// Solve mating problems
@@ -63,6 +71,8 @@ fn run(cli: Cli) -> CommandResult {
         level.make_ceiling();
     }
     match cli.command {
+        Some(Command::Analyse(args)) => on_large_stack(|| analyse::run(args)),
+        Some(Command::Bench(args)) => on_large_stack(|| bench::run(args)),
         Some(Command::Perft(args)) => perft::run(args),
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Match(args)) => tournament::run(args),
@@ -71,6 +81,18 @@ fn run(cli: Cli) -> CommandResult {
             Ok(())
         }
     }
+}
+
+/// Windows gives the main thread too little stack for a search.
+fn on_large_stack(command: impl FnOnce() -> Result<(), SendError> + Send) -> CommandResult {
+    std::thread::scope(|scope| {
+        let thread =
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, command)?;
+        thread
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            .map_err(|error| error as _)
+    })
 }
 
 fn is_broken_pipe(error: &(dyn Error + 'static)) -> bool {
@@ -86,13 +108,13 @@ struct ThreadArgs {
 
 impl ThreadArgs {
     fn pool(self) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
-        let builder = rayon::ThreadPoolBuilder::new().stack_size(16 << 20);
+        let builder = rayon::ThreadPoolBuilder::new().stack_size(2 * STACK_BYTES);
         builder.num_threads(self.threads.into()).build()
     }
 }
 
 /// The last line of `perft` and `bench`, as OpenBench reads it.
-fn print_speed(nodes: u64, elapsed: Duration) -> CommandResult {
+fn print_speed(nodes: u64, elapsed: Duration) -> io::Result<()> {
     let per_second = nodes as f64 / elapsed.as_secs_f64().max(1e-9);
-    Ok(writeln!(io::stdout(), "{nodes} nodes {per_second:.0} nps")?)
+    writeln!(io::stdout(), "{nodes} nodes {per_second:.0} nps")
 }

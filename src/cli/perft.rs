@@ -36,12 +36,12 @@ fn count<G: Game>(args: &Args, position: &G) -> CommandResult {
     let pool = args.threads.pool()?;
     let start = Instant::now();
     if args.depth == 0 {
-        return print_speed(1, start.elapsed());
+        return Ok(print_speed(1, start.elapsed())?);
     }
     let counts = pool.install(|| perft::divide(position, args.depth, last_ply));
     let elapsed = start.elapsed();
     for &(mv, lines) in counts.iter().filter(|_| args.divide) {
         writeln!(io::stdout(), "{}: {lines}", position.move_text(mv, Notation::Usi))?;
     }
-    print_speed(counts.iter().map(|(_, lines)| lines).sum(), elapsed)
+    Ok(print_speed(counts.iter().map(|(_, lines)| lines).sum(), elapsed)?)
 }

@@ -8,10 +8,14 @@ use crate::base::{Isa, Score};
 pub enum Repetition {
     /// Repeating the cycle would draw.
     Draw,
-    /// Repeating the cycle would win, or the board is the same with a better hand.
+    /// Repeating the cycle would win.
     Win,
-    /// The reverse.
+    /// Repeating the cycle would lose.
     Loss,
+    /// The board is the same, and the hand is better.
+    Better,
+    /// The board is the same, and the hand is worse.
+    Worse,
     /// The move that led here is illegal.
     Banned,
 }
@@ -49,6 +53,12 @@ pub trait Tactics: Game {
 
     /// Whether a legal move that is not idle belongs to the noisy stage.
     fn is_noisy(&self, mv: Self::Move) -> bool;
+
+    /// A quick guess at whether a legal move gives check. It only spares moves from pruning.
+    #[inline(always)]
+    fn may_check(&self, _mv: Self::Move) -> bool {
+        false
+    }
 
     /// What a move wins on the spot by capture and promotion, on the evaluation's scale.
     fn gain(&self, mv: Self::Move) -> Score;

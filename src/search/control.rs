@@ -22,6 +22,8 @@ pub(super) enum Turn {
 pub struct Control {
     stopwatch: Stopwatch,
     stopped: AtomicBool,
+    /// The search has ended by itself, which a caller must not mistake for a `stop`.
+    finished: AtomicBool,
     turn: Mutex<Turn>,
     nodes: AtomicU64,
 }
@@ -34,7 +36,13 @@ impl Control {
 
     pub fn with_stopwatch(stopwatch: Stopwatch) -> Self {
         let turn = Mutex::new(Turn::Ours { since: Duration::ZERO, clock: None });
-        Self { stopwatch, stopped: AtomicBool::new(false), turn, nodes: AtomicU64::new(0) }
+        Self {
+            stopwatch,
+            stopped: AtomicBool::new(false),
+            finished: AtomicBool::new(false),
+            turn,
+            nodes: AtomicU64::new(0),
+        }
     }
 
     /// Suspends the time limits until [`ponder_hit`](Self::ponder_hit). The search may still end
@@ -65,6 +73,20 @@ impl Control {
     /// The nodes so far, a little behind the truth while the search runs.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn finish(&self) {
+        self.finished.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.is_stopped() || self.finished.load(Ordering::Relaxed)
+    }
+
+    /// Lets one handle serve several searches in a row.
+    pub(super) fn begin(&self) {
+        self.finished.store(false, Ordering::Relaxed);
+        self.nodes.store(0, Ordering::Relaxed);
     }
 
     pub(super) fn add_nodes(&self, nodes: u64) {

@@ -1,7 +1,22 @@
 //! Alpha-beta search, for any game.
 
+mod alpha_beta;
 mod control;
+mod deepening;
+mod history;
+mod memory;
+mod parameters;
+mod picker;
+mod quiescence;
+mod repetition;
 mod request;
+mod searcher;
+mod table;
+#[cfg(test)]
+mod tests;
+mod time;
+mod worker;
 
 pub use control::Control;
 pub use request::{Bound, Clock, Limits, Line, Report, Request};
+pub use searcher::{ResourceError, STACK_BYTES, Searcher};

@@ -1,0 +1,48 @@
+//! `shishi bench`. On one thread its node count is the fingerprint of the search and evaluation.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::setup::{GameArgs, GameName, with_game};
+use super::{SendError, ThreadArgs, print_speed};
+use crate::base::isa::Level;
+use crate::eval::Evaluate;
+use crate::game::{Notation, parse_position};
+use crate::search::{Control, Limits, Request, Searcher};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How deep to search each position
+    #[arg(long, default_value_t = 13, value_parser = clap::value_parser!(u32).range(1..))]
+    depth: u32,
+    #[command(flatten)]
+    threads: ThreadArgs,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+pub fn run(args: Args) -> Result<(), SendError> {
+    let positions = match args.game.game {
+        GameName::Shogi => include_str!("bench/shogi.sfen"),
+        GameName::Chu => include_str!("bench/chu.sfen"),
+    };
+    with_game!(args.game, G, rules => search_all::<G>(&args, positions, rules))
+}
+
+fn search_all<G: Evaluate>(args: &Args, positions: &str, rules: G::Rules) -> Result<(), SendError> {
+    let mut searcher = Searcher::new();
+    searcher.set_threads(args.threads.threads.into())?;
+    let limits = Limits { depth: Some(args.depth), ..Limits::default() };
+    let (mut nodes, mut elapsed) = (0, Duration::ZERO);
+    writeln!(io::stdout(), "instruction set: {}", Level::current())?;
+    for (text, number) in positions.lines().zip(1..) {
+        let request = Request::new(parse_position::<G>(text, Notation::Usi, rules)?, limits);
+        searcher.clear();
+        let report = searcher.search(request, &Arc::new(Control::new()), &mut |_| {});
+        writeln!(io::stdout(), "position {number}: {}", report.nodes)?;
+        nodes += report.nodes;
+        elapsed += report.elapsed;
+    }
+    Ok(print_speed(nodes, elapsed)?)
+}

@@ -1,0 +1,203 @@
+//! The root: iterative deepening with aspiration windows.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use smallvec::smallvec;
+
+use super::alpha_beta::Query;
+use super::parameters::{ASPIRATION_MIN_DEPTH, ASPIRATION_WINDOW, SPARE_PV, reduction};
+use super::request::{Bound, Line, Report};
+use super::worker::{Arrival, NO_EVALUATION, Worker};
+use crate::base::isa::{Plain, dispatch};
+use crate::base::score::{INFINITE, MATE, MAX_PLY, plies_to_mate};
+use crate::base::{Isa, Score};
+use crate::eval::Evaluate;
+use crate::game::stage;
+
+struct RootMove<M> {
+    /// The last search that gave the move more than an upper bound.
+    line: Line<M>,
+    /// Its score in the current pass, or `-INFINITE` if it was not among the best.
+    rank: Score,
+    /// Spent below it, in all iterations.
+    nodes: u64,
+}
+
+impl<G: Evaluate> Worker<'_, G> {
+    /// Searches until a limit is met. `on_report` hears of each finished iteration.
+    pub fn deepen(&mut self, on_report: &mut dyn FnMut(&Report<G::Move>)) -> Vec<Line<G::Move>> {
+        let (limits, root) = (self.request.limits, self.request.record.position());
+        let mut moves = self.root_moves();
+        let shown = self.request.multi_pv.max(1).min(moves.len());
+        let evaluation = self.evaluator.score(Plain, root, 0);
+        self.frames[0].evaluation = if root.in_check(Plain) { NO_EVALUATION } else { evaluation };
+        moves.iter_mut().for_each(|root_move| root_move.line.score = evaluation);
+
+        let deepest = limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 8);
+        let mut stable_iterations = 0;
+        for depth in (1..=deepest as i32).take_while(|_| shown > 0) {
+            let (previous_move, previous_score) = (moves[0].line.moves[0], moves[0].line.score);
+            (self.root_depth, self.selective_depth) = (depth, 0);
+            for settled in 0..shown {
+                self.aspire(&mut moves[settled..]);
+                if self.aborted {
+                    return best_lines(&moves, shown);
+                }
+                moves[..=settled].sort_by_key(|root_move| Reverse(root_move.rank));
+            }
+            self.share_nodes();
+            let Some(timer) = &self.timer else { continue };
+            let best = &moves[0];
+            stable_iterations =
+                if best.line.moves[0] == previous_move { stable_iterations + 1 } else { 0 };
+            let doubt = if moves.len() == 1 || is_proven(&best.line) {
+                0.0
+            } else {
+                let effort = best.nodes as f64 / self.nodes.max(1) as f64;
+                doubt(stable_iterations, previous_score - best.line.score, effort)
+            };
+            if depth == deepest as i32
+                || timer.is_enough(self.control, doubt)
+                || limits.soft_nodes.is_some_and(|nodes| self.control.nodes() >= nodes)
+            {
+                break;
+            }
+            on_report(&self.report(best_lines(&moves, shown)));
+        }
+        best_lines(&moves, shown)
+    }
+
+    pub fn report(&self, lines: Vec<Line<G::Move>>) -> Report<G::Move> {
+        let (nodes, elapsed) = (self.control.nodes(), self.control.elapsed());
+        Report { lines, nodes, elapsed, hash_full: self.table.fullness() }
+    }
+
+    /// The requested moves, without those that are unsafe or idle while others are not, and with
+    /// one spelling of each.
+    fn root_moves(&self) -> Vec<RootMove<G::Move>> {
+        let root = self.request.record.position();
+        let mut idle = Vec::new();
+        root.generate::<{ stage::IDLE }, _>(Plain, &mut idle);
+        let in_check = root.in_check(Plain);
+        let flaws = |mv: &G::Move| (!root.is_safe(Plain, *mv, in_check), idle.contains(mv));
+        let mut moves = self.request.root_moves.clone();
+        let fewest = moves.iter().map(flaws).min();
+        moves.retain(|mv| Some(flaws(mv)) == fewest);
+        let mut reached = HashSet::new();
+        moves.retain(|&mv| !idle.contains(&mv) || reached.insert(root.after(mv).key()));
+        moves.sort_by_key(|&mv| Reverse(root.gain(mv)));
+        let line = |mv| Line {
+            depth: 0,
+            selective_depth: 0,
+            score: 0,
+            bound: Bound::Exact,
+            moves: smallvec![mv],
+        };
+        moves.into_iter().map(|mv| RootMove { line: line(mv), rank: -INFINITE, nodes: 0 }).collect()
+    }
+
+    /// Brings the best of `moves` to the front, searching in a window around its last score that
+    /// widens until the score falls inside.
+    fn aspire(&mut self, moves: &mut [RootMove<G::Move>]) {
+        let guess = moves[0].line.score;
+        let mut margin = if self.root_depth >= ASPIRATION_MIN_DEPTH {
+            ASPIRATION_WINDOW + guess.abs() / 32
+        } else {
+            2 * INFINITE
+        };
+        let (mut alpha, mut beta) =
+            ((guess - margin).max(-INFINITE), (guess + margin).min(INFINITE));
+        let mut depth = self.root_depth;
+        loop {
+            let query = Query { ply: 0, depth, alpha, beta, cut: false, excluded: None };
+            let score = dispatch!(isa => self.search_root(isa, moves, query));
+            moves.sort_by_key(|root_move| Reverse(root_move.rank));
+            if self.aborted || alpha < score && score < beta {
+                return;
+            }
+            if score <= alpha {
+                (alpha, beta) = ((score - margin).max(-INFINITE), (alpha + beta) / 2 + 1);
+                depth = self.root_depth;
+            } else {
+                // A move that keeps failing high is confirmed at a lesser depth.
+                beta = (score + margin).min(INFINITE);
+                depth = (depth - 1).max(self.root_depth - 2).max(1);
+            }
+            margin += margin / 2;
+        }
+    }
+
+    #[inline(always)]
+    fn search_root<I: Isa>(
+        &mut self,
+        isa: I,
+        moves: &mut [RootMove<G::Move>],
+        mut query: Query<G::Move>,
+    ) -> Score {
+        let mut best = -INFINITE;
+        moves.iter_mut().for_each(|root_move| root_move.rank = -INFINITE);
+        for (index, root_move) in moves.iter_mut().enumerate() {
+            let (mv, nodes_before) = (root_move.line.moves[0], self.nodes);
+            let mut next = *self.request.record.position();
+            self.advance(isa, &mut next, mv, 0);
+            self.frames[1].line.clear();
+            let score = match self.arrive(&next, 0) {
+                Arrival::Banned => -MATE,
+                Arrival::Settled(score) => score,
+                Arrival::Open => {
+                    let reduction =
+                        (index > 0).then(|| reduction(query.depth, index + 1) - SPARE_PV);
+                    self.search_child::<true, I>(isa, &next, &query, query.depth - 1, reduction)
+                }
+            };
+            root_move.nodes += self.nodes - nodes_before;
+            if self.aborted {
+                break;
+            }
+            best = best.max(score);
+            if score <= query.alpha {
+                if index == 0 {
+                    (root_move.line.score, root_move.line.bound) = (score, Bound::Upper);
+                }
+                continue;
+            }
+            self.adopt_line(0, mv);
+            root_move.rank = score;
+            root_move.line = Line {
+                depth: self.root_depth as u32,
+                selective_depth: self.selective_depth.max(self.frames[0].line.len()) as u32,
+                score,
+                bound: if score >= query.beta { Bound::Lower } else { Bound::Exact },
+                moves: self.frames[0].line.clone(),
+            };
+            if score >= query.beta {
+                break;
+            }
+            query.alpha = score;
+        }
+        best
+    }
+}
+
+/// The first `count` lines, leaving out any but the first that no search has reached.
+fn best_lines<M: Copy>(moves: &[RootMove<M>], count: usize) -> Vec<Line<M>> {
+    let lines = moves[..count].iter().map(|root_move| &root_move.line).enumerate();
+    lines
+        .filter(|(index, line)| *index == 0 || line.depth > 0)
+        .map(|(_, line)| line.clone())
+        .collect()
+}
+
+/// Whether the line is a forced result that the search has seen well past.
+fn is_proven<M>(line: &Line<M>) -> bool {
+    plies_to_mate(line.score).is_some_and(|plies| line.depth >= 2 * plies.unsigned_abs() + 2)
+}
+
+/// How much of its usual time a move deserves: more if the choice has just changed, if the score
+/// has dropped, or if other moves took much of the effort to refute.
+fn doubt(stable_iterations: u32, score_drop: Score, effort: f64) -> f64 {
+    let wavering = 1.5 - 0.11 * f64::from(stable_iterations.min(6));
+    let worry = 1.0 + f64::from(score_drop.clamp(-20, 100)) / 200.0;
+    wavering * worry * (1.55 - effort)
+}

@@ -1,0 +1,117 @@
+//! Which moves have been good elsewhere in the tree. Each thread keeps its own for a whole game.
+
+use super::memory;
+use super::parameters::HISTORY_LIMIT;
+use crate::game::Tactics;
+
+/// Noisy moves are told apart by what they win, in this many steps.
+const GAIN_STEPS: usize = 4;
+
+/// Where the rows for the replies to one move start: at once, and a move later.
+#[derive(Clone, Copy, Default)]
+pub struct Continuation(usize);
+
+impl Continuation {
+    /// After a null move, or before the root.
+    pub const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub fn of<G: Tactics>(position: &G, mv: G::Move) -> Self {
+        let row = 1 + position.side().index() * G::FOLDED_SLOTS + position.folded_slot(mv);
+        Self(2 * row * G::FOLDED_SLOTS)
+    }
+}
+
+/// The last move, and the one before it.
+pub type Context = [Continuation; 2];
+
+#[derive(Default)]
+pub struct History {
+    quiet: Box<[i16]>,
+    noisy: Box<[i16]>,
+    continuation: Box<[i16]>,
+}
+
+/// The rows that score the quiet moves of one node.
+pub struct QuietScores<'a> {
+    plain: &'a [i16],
+    replies: &'a [i16],
+    follow_ups: &'a [i16],
+}
+
+impl QuietScores<'_> {
+    /// Within three times [`HISTORY_LIMIT`] of 0.
+    #[inline(always)]
+    pub fn of<G: Tactics>(&self, position: &G, mv: G::Move) -> i32 {
+        let folded = position.folded_slot(mv);
+        i32::from(self.plain[position.slot(mv)])
+            + i32::from(self.replies[folded])
+            + i32::from(self.follow_ups[folded])
+    }
+}
+
+/// Moves an entry toward the limit, by less the nearer it is.
+#[inline(always)]
+fn nudge(entry: &mut i16, bonus: i32) {
+    let value = i32::from(*entry);
+    *entry = (value + bonus - value * bonus.abs() / HISTORY_LIMIT) as i16;
+}
+
+impl History {
+    /// Starts afresh if the tables are shaped for another game.
+    pub fn fit<G: Tactics>(&mut self) {
+        if self.quiet.len() != 2 * G::SLOTS {
+            let entries = 2 * (1 + 2 * G::FOLDED_SLOTS) * G::FOLDED_SLOTS;
+            self.continuation = Box::default();
+            self.continuation = memory::large_table(entries).expect("out of memory");
+            self.quiet = vec![0; 2 * G::SLOTS].into();
+            self.noisy = vec![0; 2 * G::SLOTS * GAIN_STEPS].into();
+        }
+    }
+
+    pub fn clear(&mut self) {
+        for table in [&mut self.quiet, &mut self.noisy, &mut self.continuation] {
+            table.fill(0);
+        }
+    }
+
+    #[inline(always)]
+    pub fn quiet_scores<G: Tactics>(&self, position: &G, context: Context) -> QuietScores<'_> {
+        QuietScores {
+            plain: &self.quiet[position.side().index() * G::SLOTS..][..G::SLOTS],
+            replies: &self.continuation[context[0].0..][..G::FOLDED_SLOTS],
+            follow_ups: &self.continuation[context[1].0 + G::FOLDED_SLOTS..][..G::FOLDED_SLOTS],
+        }
+    }
+
+    #[inline(always)]
+    pub fn reward_quiet<G: Tactics>(
+        &mut self,
+        position: &G,
+        context: Context,
+        mv: G::Move,
+        bonus: i32,
+    ) {
+        let folded = position.folded_slot(mv);
+        nudge(&mut self.quiet[position.side().index() * G::SLOTS + position.slot(mv)], bonus);
+        nudge(&mut self.continuation[context[0].0 + folded], bonus);
+        nudge(&mut self.continuation[context[1].0 + G::FOLDED_SLOTS + folded], bonus);
+    }
+
+    #[inline(always)]
+    fn noisy_index<G: Tactics>(position: &G, mv: G::Move) -> usize {
+        let gain = position.gain(mv);
+        let step = usize::from(gain > 250) + usize::from(gain > 700) + usize::from(gain > 1300);
+        (position.side().index() * G::SLOTS + position.slot(mv)) * GAIN_STEPS + step
+    }
+
+    #[inline(always)]
+    pub fn noisy_score<G: Tactics>(&self, position: &G, mv: G::Move) -> i32 {
+        i32::from(self.noisy[Self::noisy_index(position, mv)])
+    }
+
+    #[inline(always)]
+    pub fn reward_noisy<G: Tactics>(&mut self, position: &G, mv: G::Move, bonus: i32) {
+        nudge(&mut self.noisy[Self::noisy_index(position, mv)], bonus);
+    }
+}

@@ -1,0 +1,32 @@
+//! Hints to the memory system. Neither changes any value, so each one's twin is doing nothing.
+#![allow(unsafe_code)]
+
+/// Starts loading a value into the cache.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has SSE, and a prefetch has no other effect.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    let _ = value;
+}
+
+/// `len` default values, on huge pages where the system grants them: a large table that is probed
+/// at random would otherwise miss the TLB each time.
+pub fn large_table<T: Default>(len: usize) -> Option<Box<[T]>> {
+    let mut table = Vec::<T>::new();
+    table.try_reserve_exact(len).ok()?;
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = table.as_mut_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        let bytes = (len * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        // SAFETY: the range is empty or lies in the allocation, and the advice alters no contents.
+        unsafe { libc::madvise(start.wrapping_add(skipped).cast(), bytes, libc::MADV_HUGEPAGE) };
+    }
+    table.resize_with(len, T::default);
+    Some(table.into_boxed_slice())
+}

@@ -1,0 +1,154 @@
+use std::sync::Arc;
+
+use super::*;
+use crate::base::score::{MATE, MAX_EVAL};
+use crate::chu::{self, Chu};
+use crate::eval::Evaluate;
+use crate::game::{Game, Notation, Record, parse_position};
+use crate::shogi::Shogi;
+
+const LISHOGI: chu::Rules = chu::Rules {
+    set: chu::RuleSet::Lishogi,
+    promote_on_entry: false,
+    okazaki: false,
+    allow_repeats: false,
+};
+
+fn request<G: Game>(position: &str, rules: G::Rules, depth: u32) -> Request<G> {
+    let record = parse_position(position, Notation::Usi, rules).unwrap();
+    Request::new(record, Limits { depth: Some(depth), ..Limits::default() })
+}
+
+/// Searches, and checks that every line reported is legal.
+fn search_with<G: Evaluate>(searcher: &mut Searcher, request: Request<G>) -> Report<G::Move> {
+    let start = request.record.clone();
+    let mut check = |report: &Report<G::Move>| {
+        for line in &report.lines {
+            let mut record = start.clone();
+            for &mv in &line.moves {
+                assert!(record.legal_moves().contains(&mv), "{line:?}");
+                record.play(mv);
+            }
+        }
+    };
+    let report = searcher.search(request, &Arc::new(Control::new()), &mut check);
+    check(&report);
+    report
+}
+
+fn best<G: Evaluate>(request: Request<G>) -> (String, i32) {
+    let root = *request.record.position();
+    let report = search_with(&mut Searcher::new(), request);
+    (root.move_text(report.lines[0].moves[0], Notation::Usi), report.lines[0].score)
+}
+
+fn shogi(position: &str, depth: u32) -> (String, i32) {
+    best(request::<Shogi>(position, Default::default(), depth))
+}
+
+#[test]
+fn mates_are_scored_by_their_length() {
+    assert_eq!(shogi("4k4/9/4P4/9/9/9/9/9/4K4 b G 1", 3), ("G*5b".into(), MATE - 1));
+    assert_eq!(shogi("4k4/9/9/4P4/9/9/9/9/4K4 w 3G 1 moves 5a5b", 8).1, MATE - 3);
+    let rooks = "k11/8R3/12/12/12/9R2/12/12/12/12/11p/4K7 b - 1";
+    assert_eq!(best(request::<Chu>(rooks, Default::default(), 4)), ("3f3a+".into(), MATE - 1));
+}
+
+#[test]
+fn the_last_royal_is_taken_even_from_check() {
+    let position = "k10R/12/12/12/12/12/12/12/12/12/12/r10K b - 1";
+    let (mv, score) = best(request::<Chu>(position, Default::default(), 3));
+    assert!(mv.starts_with("1a12a") && score == MATE - 1);
+}
+
+#[test]
+fn a_mated_chu_king_still_has_a_legal_move() {
+    let position = "k10R/11R/12/12/12/12/12/12/12/12/12/5K6 w - 1";
+    assert_eq!(best(request::<Chu>(position, Default::default(), 3)).1, 2 - MATE);
+}
+
+#[test]
+fn perpetual_check_is_avoided() {
+    let cycle = "5a4a 5i4i 4a5a 4i5i";
+    let position =
+        format!("4k4/9/9/9/9/9/9/9/K5R2 b - 1 moves 3i5i {cycle} {cycle} 5a4a 5i4i 4a5a");
+    let (mv, score) = shogi(&position, 8);
+    assert!(mv != "4i5i" && score > 0);
+}
+
+#[test]
+fn a_lost_side_takes_the_repetition_at_the_price_of_its_contempt() {
+    let position = "8k/9/9/9/9/9/9/9/K8 b 2r2b 1 moves 9i9h 1a1b 9h9i 1b1a";
+    let request = request::<Shogi>(position, Default::default(), 2);
+    assert_eq!(best(Request { contempt: 25, ..request }), ("9i9h".into(), -25));
+}
+
+#[test]
+fn the_ply_cap_draws() {
+    let request = request::<Shogi>("8k/9/9/9/9/9/9/9/K8 b R 99", Default::default(), 4);
+    assert_eq!(best(Request { max_plies: Some(100), ..request }).1, 0);
+}
+
+#[test]
+fn baring_the_king_wins_only_under_lishogi_rules() {
+    let position = "k11/12/12/12/12/5g6/5G6/12/12/12/12/11K b - 1";
+    assert_eq!(best(request::<Chu>(position, LISHOGI, 3)), ("7g7f".into(), MATE - 1));
+    assert!(best(request::<Chu>(position, Default::default(), 3)).1 < MAX_EVAL);
+}
+
+#[test]
+fn multi_pv_gives_distinct_moves_best_first() {
+    let request = Request { multi_pv: 99, ..request::<Chu>("startpos", LISHOGI, 4) };
+    let lines = search_with(&mut Searcher::new(), request).lines;
+    assert!(lines.is_sorted_by(|a, b| a.score >= b.score));
+    let firsts: std::collections::HashSet<_> = lines.iter().map(|line| line.moves[0]).collect();
+    assert_eq!((lines.len(), firsts.len()), (36, 36));
+}
+
+#[test]
+fn clearing_makes_a_search_repeat_exactly() {
+    let mut searcher = Searcher::new();
+    let mut nodes = || {
+        searcher.clear();
+        let chu = search_with(&mut searcher, request::<Chu>("startpos", LISHOGI, 6)).nodes;
+        searcher.clear();
+        (chu, search_with(&mut searcher, request::<Shogi>("startpos", Default::default(), 7)).nodes)
+    };
+    assert_eq!(nodes(), nodes());
+}
+
+#[test]
+fn a_node_limit_is_exact_and_a_stopped_search_still_answers() {
+    let limited = |nodes| {
+        Request::new(Record::new(Chu::start(LISHOGI)), Limits { nodes, ..Limits::default() })
+    };
+    assert_eq!(search_with(&mut Searcher::new(), limited(Some(5000))).nodes, 5000);
+    let control = Arc::new(Control::new());
+    control.stop();
+    assert!(Searcher::new().search(limited(None), &control, &mut |_| {}).lines[0].depth >= 1);
+}
+
+#[test]
+fn a_hash_size_that_cannot_be_had_is_refused() {
+    assert!(matches!(Searcher::new().set_hash(1 << 40), Err(ResourceError::Memory(_))));
+}
+
+fn play_on_two_threads<G: Evaluate>(rules: G::Rules, plies: usize) {
+    let mut searcher = Searcher::new();
+    searcher.set_threads(2).unwrap();
+    let mut record = Record::new(G::start(rules));
+    while record.outcome().is_none() && record.moves().len() < plies {
+        let limits = Limits { nodes: Some(1500), ..Limits::default() };
+        record.play(
+            search_with(&mut searcher, Request::new(record.clone(), limits)).lines[0].moves[0],
+        );
+    }
+    assert!(record.moves().len() > 20);
+}
+
+#[test]
+fn whole_games_have_only_legal_lines() {
+    play_on_two_threads::<Shogi>(Default::default(), 200);
+    play_on_two_threads::<Chu>(Default::default(), 300);
+    play_on_two_threads::<Chu>(LISHOGI, 300);
+}
