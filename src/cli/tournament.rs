@@ -1,8 +1,259 @@
 //! `shishi match`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+mod report;
+mod words;
 
-pub fn run(_: Args) -> super::CommandResult {
-    Err("this command is not built yet".into())
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use self::words::Words;
+use super::CommandResult;
+use super::setup::{GameArgs, GameName, RulesName};
+use crate::arena::{
+    Adjudication, EngineSpec, Event, Format, Match, Openings, RANDOM_PLIES, Variant,
+};
+use crate::chu::{self, Chu};
+use crate::shogi::{self, Impasse, Shogi};
+
+const MAX_GAMES: u32 = 1_000_000;
+
+const ENGINE_HELP: &str = "\
+Keys of --engine and --each:
+  cmd=PROGRAM  arg=WORD  dir=FOLDER  name=NAME  proto=usi|xboard  option.NAME=VALUE
+  tc=[MINUTES:]SECONDS[+INCREMENT]  byoyomi=SECONDS  st=SECONDS  nodes=N  depth=N
+  timemargin=MS    how late a move may be [default: 100]
+  timeout=SECONDS  the longest wait that no clock bounds [default: 60]
+
+Example:
+  shishi match --game chu --engine cmd=shishi --engine cmd=hachu proto=xboard \\
+    --games 100 --tc 10+0.1 --concurrency 2 --log match.jsonl";
+
+#[derive(clap::Args)]
+#[command(after_help = ENGINE_HELP)]
+pub struct Args {
+    #[command(flatten)]
+    engines: Engines,
+    /// Keys for both engines
+    #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
+    each: Vec<String>,
+    /// The clock of each engine with no limit of its own, such as 10+0.1
+    #[arg(long)]
+    tc: Option<String>,
+    /// Games to play, two to an opening [default: 2, or until --sprt decides]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_GAMES.into()))]
+    games: Option<u32>,
+    /// Games to play at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=512))]
+    concurrency: u16,
+    #[command(flatten)]
+    game: GameArgs,
+    /// Classic chu: promote without a capture only on entering the zone
+    #[arg(long)]
+    promote_on_entry: bool,
+    /// Classic chu: allow the counter-strike on an unprotected lion
+    #[arg(long)]
+    okazaki: bool,
+    /// Classic chu: allow a move that repeats a position
+    #[arg(long)]
+    allow_repeats: bool,
+    /// Shogi: the rule for entered kings [default: 27-point]
+    #[arg(long, value_enum, value_name = "RULE")]
+    impasse: Option<ImpasseName>,
+    /// file=FILE order=sequential|random plies=N [default: 8 random plies]
+    #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
+    openings: Vec<String>,
+    /// Seeds the random openings, or their order
+    #[arg(long, visible_alias = "srand", value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Stop when a sequential test decides: elo0=E elo1=E [alpha=0.05 beta=0.05]
+    #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
+    sprt: Vec<String>,
+    /// Adjudicate a loss: movecount=N score=CP [twosided=true]
+    #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
+    resign: Vec<String>,
+    /// Adjudicate a draw: movenumber=N movecount=N score=CP
+    #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
+    draw: Vec<String>,
+    /// Adjudicate a draw after this many moves by each side
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    maxmoves: Option<u32>,
+    /// Save each game as a line of JSON, and resume from the games already there
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Append the games as PGN, for XBoard
+    #[arg(long, value_name = "FILE")]
+    pgnout: Option<PathBuf>,
+    /// Append the games as USI position lines
+    #[arg(long, value_name = "FILE")]
+    usiout: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ImpasseName {
+    #[value(name = "27-point")]
+    Points27,
+    #[value(name = "24-point")]
+    Points24,
+    TryRule,
+    None,
+}
+
+/// The words of each `--engine`, which clap's derive would run together.
+struct Engines(Vec<Vec<String>>);
+
+impl clap::FromArgMatches for Engines {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let groups = matches.get_occurrences::<String>("engine").into_iter().flatten();
+        Ok(Self(groups.map(|words| words.cloned().collect()).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|engines| *self = engines)
+    }
+}
+
+impl clap::Args for Engines {
+    fn augment_args(command: Command) -> Command {
+        let flag = Arg::new("engine").long("engine").value_name("KEY=VALUE").required(true);
+        command.arg(flag.num_args(1..).action(ArgAction::Append).help("An engine; give two"))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+pub fn run(args: Args) -> CommandResult {
+    let [first, second] = args.engines.0.as_slice() else {
+        return Err("a match needs --engine exactly twice".into());
+    };
+    let tc = args.tc.iter().map(|tc| format!("tc={tc}"));
+    let shared: Vec<String> = tc.chain(args.each.iter().cloned()).collect();
+    let engines = [words::engine(&shared, first)?, words::engine(&shared, second)?];
+
+    let is_classic_chu = args.game.game == GameName::Chu && args.game.rules == RulesName::Classic;
+    if (args.promote_on_entry || args.okazaki || args.allow_repeats) && !is_classic_chu {
+        return Err("the amendments need --game chu and --rules classic".into());
+    }
+    match args.game.game {
+        GameName::Shogi => play::<Shogi>(&args, shogi_rules(&args), engines),
+        GameName::Chu if args.impasse.is_some() => Err("--impasse needs --game shogi".into()),
+        GameName::Chu => play::<Chu>(&args, chu_rules(&args, &engines), engines),
+    }
+}
+
+fn shogi_rules(args: &Args) -> shogi::Rules {
+    let impasse = match args.impasse {
+        Some(ImpasseName::Points27) | None => Impasse::Points27,
+        Some(ImpasseName::Points24) => Impasse::Points24,
+        Some(ImpasseName::TryRule) => Impasse::TryRule,
+        Some(ImpasseName::None) => Impasse::None,
+    };
+    shogi::Rules { impasse }
+}
+
+/// An amendment that is turned on for either engine holds for the match.
+fn chu_rules(args: &Args, engines: &[EngineSpec; 2]) -> chu::Rules {
+    let mut rules = args.game.chu_rules();
+    let is_on = |names: [&str; 2]| {
+        let mut values = engines.iter().flat_map(|engine| names.map(|name| engine.option(name)));
+        values.any(|value| matches!(value, Some("true" | "1")))
+    };
+    if args.game.rules == RulesName::Classic {
+        rules.promote_on_entry =
+            args.promote_on_entry || is_on(["PromoteOnEntry", "Promote on entry"]);
+        rules.okazaki = args.okazaki || is_on(["Okazaki", "Okazaki rule"]);
+        rules.allow_repeats = args.allow_repeats || is_on(["AllowRepeats", "Allow repeats"]);
+    }
+    rules
+}
+
+fn play<G: Variant>(args: &Args, rules: G::Rules, engines: [EngineSpec; 2]) -> CommandResult {
+    let sprt = optional("--sprt", &args.sprt, words::sprt)?;
+    let games = args.games.unwrap_or(if sprt.is_some() { MAX_GAMES } else { 2 });
+    let exports = [(&args.pgnout, Format::Pgn), (&args.usiout, Format::Usi)];
+    let plan = Match {
+        concurrency: args.concurrency.into(),
+        adjudication: Adjudication {
+            resign: optional("--resign", &args.resign, words::resign)?,
+            draw: optional("--draw", &args.draw, words::draw)?,
+            max_moves: args.maxmoves.map(|moves| moves as usize),
+        },
+        openings: openings::<G>(args, rules)?,
+        sprt,
+        log: args.log.clone(),
+        exports: exports
+            .iter()
+            .filter_map(|&(path, format)| Some((path.clone()?, format)))
+            .collect(),
+        ..Match::new(engines, rules, games as usize)
+    };
+
+    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    // This fails where a signal is ignored, as under nohup. The log is safe without a handler.
+    let _ = ctrlc::try_set_handler(|| INTERRUPTED.store(true, Relaxed));
+    let bar = ProgressBar::new(games.into());
+    let template = if sprt.is_some() {
+        "{pos} games: {wide_msg}"
+    } else {
+        "{pos}/{len} games, {eta} left: {wide_msg}"
+    };
+    bar.set_style(ProgressStyle::with_template(template)?);
+    // A reader that has gone away is no reason to stop playing.
+    let print = |text: &str| _ = bar.suspend(|| writeln!(io::stdout(), "{text}"));
+    let result = plan.run(&|| INTERRUPTED.load(Relaxed), &mut |event| match event {
+        Event::Warning(text) => _ = writeln!(io::stderr(), "warning: {text}"),
+        Event::Started(tally) => {
+            if tally.all.games() > 0 {
+                print(&format!("Resuming after {} games", tally.all.games()));
+            }
+            bar.set_position(tally.all.games() as u64);
+            bar.reset_eta();
+            bar.set_message(report::progress(tally, sprt));
+        }
+        Event::Finished(played, tally) => {
+            let progress = report::progress(tally, sprt);
+            print(&report::game_line(played));
+            if !io::stderr().is_terminal() {
+                print(&format!("  {}/{games} games: {progress}", tally.all.games()));
+            }
+            bar.set_message(progress);
+            bar.inc(1);
+        }
+    });
+    bar.finish_and_clear();
+    print(&report::summary(&result?, sprt));
+    match (INTERRUPTED.load(Relaxed), &args.log) {
+        (false, _) => Ok(()),
+        (true, Some(_)) => Err("interrupted; the same command carries on".into()),
+        (true, None) => Err("interrupted".into()),
+    }
+}
+
+fn optional<T>(
+    flag: &str,
+    words: &[String],
+    read: fn(&mut Words) -> Result<T, String>,
+) -> Result<Option<T>, String> {
+    (!words.is_empty()).then(|| Words::read(flag, words, read)).transpose()
+}
+
+fn openings<G: Variant>(args: &Args, rules: G::Rules) -> Result<Openings<G>, String> {
+    let mut words = args.openings.clone();
+    if let Some(path) = words.first_mut().filter(|word| !word.contains('=')) {
+        path.insert_str(0, "file=");
+    }
+    let (file, plies, shuffled) = Words::read("--openings", &words, |words| {
+        let shuffled = words.choice("order", [("sequential", false), ("random", true)])?;
+        Ok((words.text("file"), words.number("plies", 0..=1000)?, shuffled == Some(true)))
+    })?;
+    let Some(file) = file else {
+        return Ok(Openings::Random { plies: plies.unwrap_or(RANDOM_PLIES), seed: args.seed });
+    };
+    let (plies, seed) = (plies.unwrap_or(usize::MAX), shuffled.then_some(args.seed));
+    Openings::read(Path::new(&file), rules, plies, seed).map_err(|error| error.to_string())
 }

@@ -1,0 +1,67 @@
+//! Why an engine forfeits a game, and why a match cannot go on.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use thiserror::Error;
+
+/// Why a match could not start, or could not go on.
+#[derive(Debug, Error)]
+pub enum MatchError {
+    #[error("engine '{name}': {cause}")]
+    Engine { name: String, cause: String },
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: io::Error },
+    #[error("{}, line {number}: {cause}", path.display())]
+    Line { path: PathBuf, number: usize, cause: String },
+}
+
+impl MatchError {
+    pub(super) fn file(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::File { path: path.to_owned(), cause }
+    }
+}
+
+/// A way to lose a game other than by play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Offence {
+    Crash,
+    Hang,
+    Overstep,
+    IllegalMove,
+    FalseClaim,
+    /// The engine would not take a legal move or a position.
+    Refusal,
+}
+
+impl Offence {
+    /// The `reason` in the log.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Crash => "crash",
+            Self::Hang => "hang",
+            Self::Overstep => "time forfeit",
+            Self::IllegalMove => "illegal move",
+            Self::FalseClaim => "false claim",
+            Self::Refusal => "refusal",
+        }
+    }
+
+    pub fn because(self, detail: impl ToString) -> Fault {
+        Fault { offence: self, detail: detail.to_string() }
+    }
+}
+
+/// What an engine did wrong.
+#[derive(Debug)]
+pub struct Fault {
+    pub offence: Offence,
+    pub detail: String,
+}
+
+impl Fault {
+    /// The same fault outside a game, where it ends the match.
+    pub fn of(self, name: &str) -> MatchError {
+        MatchError::Engine { name: name.to_owned(), cause: self.detail }
+    }
+}

@@ -1,0 +1,174 @@
+//! Where games start: lines from a file, or seeded random moves.
+
+use std::path::Path;
+use std::{fs, io};
+
+use fastrand::Rng;
+
+use super::error::MatchError;
+use crate::base::isa::Plain;
+use crate::game::{Game, Notation, Record, Tactics, parse_position, stage};
+
+/// The opening of each pair of games.
+pub enum Openings<G: Game> {
+    /// This many plies of [`random_opening`].
+    Random { plies: usize, seed: u64 },
+    /// Used in order, and again when they run out. Never empty.
+    Book(Vec<Opening<G>>),
+}
+
+/// Smaller than a [`Record`], since a book may hold very many.
+pub struct Opening<G: Game> {
+    start: G,
+    moves: Vec<G::Move>,
+}
+
+impl<G: Game> Opening<G> {
+    fn record(&self) -> Record<G> {
+        let mut record = Record::new(self.start);
+        self.moves.iter().for_each(|&mv| record.play(mv));
+        record
+    }
+}
+
+impl<G: Tactics> Openings<G> {
+    /// Reads a file with one opening to a line, and cuts each to `plies` moves.
+    pub fn read(
+        path: &Path,
+        rules: G::Rules,
+        plies: usize,
+        shuffle_seed: Option<u64>,
+    ) -> Result<Self, MatchError> {
+        let text = fs::read_to_string(path).map_err(MatchError::file(path))?;
+        let mut book = Vec::new();
+        for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
+            let line = line.split('#').next().unwrap_or(line).trim_start_matches('\u{feff}').trim();
+            if !line.is_empty() {
+                let at_line =
+                    |cause| MatchError::Line { path: path.into(), number: index + 1, cause };
+                book.push(parse_opening(line, rules, plies).map_err(at_line)?);
+            }
+        }
+        if book.is_empty() {
+            return Err(MatchError::file(path)(io::Error::other("the file holds no opening")));
+        }
+        if let Some(seed) = shuffle_seed {
+            Rng::with_seed(seed).shuffle(&mut book);
+        }
+        Ok(Self::Book(book))
+    }
+
+    pub fn get(&self, pair: usize, rules: G::Rules) -> Record<G> {
+        match self {
+            Self::Book(book) => book[pair % book.len()].record(),
+            Self::Random { plies, seed } => {
+                // The seed is mixed first, so that neighbouring seeds share no openings.
+                let seed = Rng::with_seed(*seed).u64(..).wrapping_add(pair as u64);
+                random_opening(rules, *plies, &mut Rng::with_seed(seed).fork())
+            }
+        }
+    }
+
+    /// A first position that is not the usual one, if there is any.
+    pub(super) fn set_up_position(&self) -> Option<&G> {
+        let Self::Book(book) = self else { return None };
+        book.iter().map(|opening| &opening.start).find(|start| !is_usual_start(*start))
+    }
+}
+
+pub(super) fn is_usual_start<G: Game>(position: &G) -> bool {
+    position.to_text(Notation::Usi) == G::start(G::Rules::default()).to_text(Notation::Usi)
+}
+
+fn parse_opening<G: Game>(line: &str, rules: G::Rules, plies: usize) -> Result<Opening<G>, String> {
+    let record = parse_position::<G>(line, Notation::Usi, rules).map_err(|it| it.to_string())?;
+    let moves = record.moves()[..plies.min(record.moves().len())].to_vec();
+    match (0..=moves.len()).find_map(|ply| G::outcome(&record.line()[..=ply])) {
+        Some(outcome) => Err(format!("the game is already over ({outcome})")),
+        None => Ok(Opening { start: record.line()[0], moves }),
+    }
+}
+
+/// Plays random moves from the start, but none that gives up material in an exchange, leaves the
+/// king attacked or ends the game. The line is shorter than `plies` if no such move is left.
+pub fn random_opening<G: Tactics>(rules: G::Rules, plies: usize, rng: &mut Rng) -> Record<G> {
+    let mut record = Record::new(G::start(rules));
+    for _ in 0..plies {
+        let (position, mut moves) = (*record.position(), Vec::new());
+        position.generate::<{ stage::NOISY | stage::QUIET }, _>(Plain, &mut moves);
+        // Sorted, so that a seed's openings do not depend on the generator's order.
+        moves.sort_by_cached_key(|&mv| position.move_text(mv, Notation::Usi));
+        rng.shuffle(&mut moves);
+        let in_check = position.in_check(Plain);
+        let played = moves.into_iter().any(|mv| {
+            let sound =
+                position.is_safe(Plain, mv, in_check) && position.exchange_wins(Plain, mv, 0);
+            if !sound || G::is_banned(record.line(), &position.after(mv)) {
+                return false;
+            }
+            record.play(mv);
+            record.outcome().is_none() || record.undo().is_none()
+        });
+        if !played {
+            break;
+        }
+    }
+    record
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::chu::Chu;
+    use crate::shogi::Shogi;
+
+    fn read(text: &str, plies: usize) -> Result<Vec<String>, String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, text).unwrap();
+        let rules = Default::default();
+        let book = Openings::<Shogi>::read(file.path(), rules, plies, None);
+        let book = book.map_err(|error| error.to_string())?;
+        Ok((0..3).map(|pair| book.get(pair, rules).position().to_text(Notation::Usi)).collect())
+    }
+
+    #[test]
+    fn a_file_reads_the_same_however_it_was_saved() {
+        let sfen = "4k4/9/9/9/9/9/9/9/4K4 w P 1";
+        let clean = read(&format!("7g7f 3c3d\n{sfen}\n"), 9).unwrap();
+        assert_eq!((clean[1].as_str(), &clean[2]), (sfen, &clean[0]));
+        for text in [
+            format!("\u{feff}7g7f 3c3d\r\n\r\n{sfen}\r\n"),
+            format!("# two\r  startpos moves 7g7f\t3c3d # bishops\rposition sfen {sfen}"),
+        ] {
+            assert_eq!(read(&text, 9).unwrap(), clean);
+        }
+        assert_eq!(read("7g7f 3c3d 2g2f", 2).unwrap()[0], clean[0]);
+    }
+
+    #[test]
+    fn a_bad_line_is_named() {
+        let error = read("7g7f\r\n\r\n7g7f 7f7e\r\n", 9).unwrap_err();
+        assert!(error.contains("line 3") && error.contains("7f7e"), "{error}");
+        assert!(read("4k4/4G4/4P4/9/9/9/9/9/4K4 w - 1", 9).unwrap_err().contains("already over"));
+        assert!(read("\n# nothing\n", 9).unwrap_err().contains("no opening"));
+    }
+
+    #[test]
+    fn random_openings_are_playable_distinct_and_repeatable() {
+        fn check<G: Tactics>() {
+            let opening =
+                |seed, pair| Openings::<G>::Random { plies: 8, seed }.get(pair, <_>::default());
+            let mut keys = HashSet::new();
+            for (seed, pair) in (0..100).map(|index| (index / 50, index as usize % 50)) {
+                let record = opening(seed, pair);
+                assert_eq!((record.moves().len(), record.outcome()), (8, None));
+                assert_eq!(record.moves(), opening(seed, pair).moves());
+                assert!(keys.insert(record.position().key()));
+            }
+        }
+        check::<Shogi>();
+        check::<Chu>();
+    }
+}

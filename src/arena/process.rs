@@ -1,0 +1,180 @@
+//! A running engine, as lines in and out. No call waits without a limit.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{self, Path};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::error::{Fault, Offence};
+use super::spec::EngineSpec;
+use super::tether::Tether;
+
+/// Says whether the match is being abandoned. Every wait then fails at once.
+pub type ShouldStop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+const STOP_POLL: Duration = Duration::from_millis(50);
+/// How long an engine has to exit by itself.
+const EXIT_GRACE: Duration = Duration::from_secs(1);
+/// A late engine that ignores an interruption for this long has hung.
+const HANG_GRACE: Duration = Duration::from_secs(5);
+/// These two bound the memory that a flood of output can take.
+const MAX_LINE_BYTES: u64 = 1 << 16;
+const MAX_QUEUED_LINES: usize = 4096;
+/// How much of standard error a crash report quotes.
+const LAST_WORDS: usize = 300;
+
+pub struct Process<'a> {
+    child: Child,
+    input: Sender<String>,
+    /// Each line with the time it arrived, so that a busy runner costs the engine nothing.
+    output: Receiver<(String, Instant)>,
+    last_words: Receiver<String>,
+    timeout: Duration,
+    should_stop: ShouldStop<'a>,
+    _tether: Tether,
+}
+
+impl<'a> Process<'a> {
+    pub fn spawn(spec: &EngineSpec, should_stop: ShouldStop<'a>) -> io::Result<Self> {
+        let dir = spec.dir.as_deref().unwrap_or(Path::new("."));
+        if !dir.is_dir() {
+            return Err(io::Error::other(format!("there is no folder '{}'", dir.display())));
+        }
+        let local = path::absolute(dir.join(&spec.program))?;
+        let is_local =
+            spec.program.components().count() > 1 || spec.dir.is_some() && local.is_file();
+        let mut command = Command::new(if is_local { &local } else { &spec.program });
+        command.args(&spec.args).current_dir(dir);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (mut child, tether) = Tether::spawn(&mut command)?;
+        let id = child.id();
+        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
+            unreachable!("all three are piped")
+        };
+
+        let (input, commands) = mpsc::channel::<String>();
+        thread::Builder::new()
+            .spawn(move || commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
+        let (sender, output) = mpsc::sync_channel(MAX_QUEUED_LINES);
+        thread::Builder::new().spawn(move || {
+            let logged = lines(stdout).inspect(|line| log::debug!("{id} < {line}"));
+            logged.map(|line| (line, Instant::now())).try_for_each(|line| sender.send(line))
+        })?;
+        let (sender, last_words) = mpsc::channel();
+        thread::Builder::new().spawn(move || {
+            sender.send(lines(stderr).fold(String::new(), |mut text, line| {
+                log::debug!("{id} ! {line}");
+                text = format!("{text} {line}");
+                text.split_off(text.ceil_char_boundary(text.len().saturating_sub(LAST_WORDS)))
+            }))
+        })?;
+        let timeout = spec.timeout;
+        Ok(Self { child, input, output, last_words, timeout, should_stop, _tether: tether })
+    }
+
+    /// Sends one line or several. If the engine is gone, the next wait says so.
+    pub fn send(&self, text: &str) {
+        log::debug!("{} > {text}", self.child.id());
+        let _ = self.input.send(format!("{text}\n"));
+    }
+
+    /// Sends a command and reads lines until `hear` finds the answer in one.
+    pub fn ask<T>(
+        &mut self,
+        command: &str,
+        mut hear: impl FnMut(&str) -> Result<Option<T>, Fault>,
+    ) -> Result<T, Fault> {
+        self.send(command);
+        let answer = self.listen(Instant::now() + self.timeout, &mut hear)?;
+        answer.map(|(answer, _)| answer).ok_or_else(|| {
+            Offence::Hang.because(format!("no answer to '{command}' within {:?}", self.timeout))
+        })
+    }
+
+    /// Like [`ask`](Self::ask), against the clock. A late engine is sent `interrupt`, to tell an
+    /// overstep from a hang. Returns the time taken too.
+    pub fn ask_within<T>(
+        &mut self,
+        allowance: Option<Duration>,
+        command: &str,
+        interrupt: &str,
+        mut hear: impl FnMut(&str) -> Result<Option<T>, Fault>,
+    ) -> Result<(T, Duration), Fault> {
+        let (start, allowance) = (Instant::now(), allowance.unwrap_or(self.timeout));
+        self.send(command);
+        let mut answer = self.listen(start + allowance, &mut hear)?;
+        if answer.is_none() {
+            self.send(interrupt);
+            answer = self.listen(Instant::now() + HANG_GRACE.min(self.timeout), &mut hear)?;
+        }
+        let late = format!("no move within {} ms", allowance.as_millis());
+        match answer {
+            Some((answer, at)) if at - start <= allowance => Ok((answer, at - start)),
+            Some(_) => Err(Offence::Overstep.because(late)),
+            None => Err(Offence::Hang.because(format!("{late}, nor after '{interrupt}'"))),
+        }
+    }
+
+    /// The answer and when it came, or `None` at the deadline.
+    fn listen<T>(
+        &mut self,
+        deadline: Instant,
+        hear: &mut impl FnMut(&str) -> Result<Option<T>, Fault>,
+    ) -> Result<Option<(T, Instant)>, Fault> {
+        while !(self.should_stop)() {
+            let patience = deadline.saturating_duration_since(Instant::now());
+            match self.output.recv_timeout(patience.min(STOP_POLL)) {
+                Ok((line, at)) => match hear(&line)? {
+                    Some(answer) => return Ok(Some((answer, at))),
+                    None if at > deadline => return Ok(None),
+                    None => {}
+                },
+                Err(RecvTimeoutError::Timeout) if patience.is_zero() => return Ok(None),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Err(self.crash()),
+            }
+        }
+        Err(Offence::Hang.because("interrupted"))
+    }
+
+    fn crash(&mut self) -> Fault {
+        let status = self.await_exit().unwrap_or_else(|| "it closed its output".to_owned());
+        let words = self.last_words.recv_timeout(EXIT_GRACE).unwrap_or_default();
+        Offence::Crash.because(format!("the program ended ({status}){words}").trim_end())
+    }
+
+    fn await_exit(&mut self) -> Option<String> {
+        let deadline = Instant::now() + EXIT_GRACE;
+        while Instant::now() < deadline {
+            if let Some(status) = self.child.try_wait().ok()? {
+                return Some(status.to_string());
+            }
+            thread::sleep(Duration::from_millis(2));
+        }
+        None
+    }
+}
+
+impl Drop for Process<'_> {
+    fn drop(&mut self) {
+        self.send("quit");
+        self.await_exit();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// The lines that are not blank, trimmed, and with spaces for control characters.
+fn lines(source: impl Read) -> impl Iterator<Item = String> {
+    let mut source = BufReader::new(source);
+    let next_line = move || {
+        let mut bytes = Vec::new();
+        let length = source.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok()?;
+        let text = String::from_utf8_lossy(&bytes).replace(char::is_control, " ");
+        (length > 0).then(|| text.trim().to_owned())
+    };
+    std::iter::from_fn(next_line).filter(|line| !line.is_empty())
+}

@@ -1,0 +1,120 @@
+//! The standing of a match, from the first engine's side.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::journal::Played;
+use super::stats::Pairs;
+use crate::base::Colour;
+
+/// Games won, lost and drawn, and the complete pairs among them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Results {
+    pub wins: usize,
+    pub losses: usize,
+    pub draws: usize,
+    pub pairs: Pairs,
+    /// The half points of each pair that lacks its other game.
+    halves: HashMap<usize, usize>,
+}
+
+impl Results {
+    pub fn games(&self) -> usize {
+        self.wins + self.losses + self.draws
+    }
+
+    fn add(&mut self, played: &Played) {
+        let (count, half_points) = match played.winner.map(|side| played.engine(side)) {
+            Some(0) => (&mut self.wins, 2),
+            Some(_) => (&mut self.losses, 0),
+            None => (&mut self.draws, 1),
+        };
+        *count += 1;
+        let pair = (played.number - 1) / 2;
+        match self.halves.remove(&pair) {
+            Some(other) => self.pairs.0[other + half_points] += 1,
+            None => _ = self.halves.insert(pair, half_points),
+        }
+    }
+}
+
+/// A way that games ended.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ending {
+    pub forfeit: bool,
+    /// The engine that won: 0 for the first.
+    pub winner: Option<usize>,
+    pub reason: String,
+}
+
+/// Its arrays are indexed by engine.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub names: [String; 2],
+    /// The games decided by play. A forfeit takes its whole pair out of the statistics.
+    pub fair: Results,
+    /// Every game, with a forfeit as a loss.
+    pub all: Results,
+    pub forfeits: [usize; 2],
+    pub endings: BTreeMap<Ending, usize>,
+    pub engine_moves: [usize; 2],
+    pub engine_ms: [u64; 2],
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, played: &Played) {
+        let winner = played.winner.map(|side| played.engine(side));
+        let forfeit = played.forfeit.is_some();
+        self.all.add(played);
+        match winner {
+            Some(winner) if forfeit => self.forfeits[1 - winner] += 1,
+            _ => self.fair.add(played),
+        }
+        *self
+            .endings
+            .entry(Ending { forfeit, winner, reason: played.reason.clone() })
+            .or_default() += 1;
+        for side in Colour::BOTH {
+            let engine = played.engine(side);
+            self.engine_moves[engine] =
+                self.engine_moves[engine].saturating_add(played.engine_moves[side]);
+            self.engine_ms[engine] = self.engine_ms[engine].saturating_add(played.engine_ms[side]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pairs_form_in_any_order_and_a_forfeit_spoils_its_own() {
+        let (sente, gote) = (Some(Colour::Sente), Some(Colour::Gote));
+        let mut tally = Tally::default();
+        for (number, winner, forfeit) in [
+            (4, None, false),
+            (1, sente, false),
+            (5, sente, true),
+            (2, gote, false),
+            (3, gote, false),
+            (6, gote, false),
+        ] {
+            tally.add(&Played {
+                number,
+                sente: String::new(),
+                gote: String::new(),
+                winner,
+                reason: String::new(),
+                forfeit: forfeit.then(String::new),
+                sfen: String::new(),
+                moves: Vec::new(),
+                opening_plies: 0,
+                engine_moves: [1, 0],
+                engine_ms: [0, 0],
+            });
+        }
+        assert_eq!((tally.fair.wins, tally.fair.losses, tally.fair.draws), (3, 1, 1));
+        assert_eq!(tally.fair.pairs, Pairs([0, 1, 0, 0, 1]));
+        assert_eq!(tally.all.pairs, Pairs([0, 1, 0, 0, 2]));
+        assert_eq!((tally.forfeits, tally.engine_moves), ([0, 1], [3, 3]));
+    }
+}

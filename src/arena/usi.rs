@@ -1,0 +1,223 @@
+//! Drives an engine over USI.
+
+use super::error::{Fault, Offence};
+use super::player::{Action, Declared, Introduction, Player, Reply, Turn};
+use super::process::Process;
+use super::spec::{EngineSpec, Limit, TimeControl};
+use super::variant::Variant;
+use crate::base::score::MATE;
+use crate::base::{Colour, Score};
+
+pub struct UsiPlayer<'a> {
+    process: Process<'a>,
+    introduction: Introduction,
+    limit: Limit,
+    /// The `position` command, up to the moves.
+    position: String,
+}
+
+impl<'a> UsiPlayer<'a> {
+    pub fn start<G: Variant>(
+        mut process: Process<'a>,
+        spec: &EngineSpec,
+        rules: G::Rules,
+    ) -> Result<Self, Fault> {
+        let (mut introduction, mut declared) = (Introduction::default(), Vec::new());
+        process.ask("usi", |line| {
+            if let Some(name) = line.strip_prefix("id name ") {
+                introduction.name = Some(name.trim().to_owned());
+            }
+            declared.extend(parse_option(line));
+            Ok((line == "usiok").then_some(()))
+        })?;
+
+        let set = |name: &str, value: &str| match Declared::find(&declared, name) {
+            Some(own) if own.kind == "button" => {
+                process.send(&format!("setoption name {}", own.name))
+            }
+            own => {
+                let name = own.map_or(name, |own| &own.name);
+                process.send(&format!("setoption name {name} value {value}"));
+            }
+        };
+        let variant_names = ["USI_Variant", "UCI_Variant"];
+        if variant_names.iter().all(|name| spec.option(name).is_none()) {
+            match variant_names.iter().find_map(|name| Declared::find(&declared, name)) {
+                Some(option) if option.offers(G::USI_NAME) => set(&option.name, G::USI_NAME),
+                None if G::USI_NAME == "shogi" => {}
+                _ => {
+                    let (name, usi_name) = (G::NAME, G::USI_NAME);
+                    let cause =
+                        format!("does not play {name}: it offers no USI_Variant {usi_name}");
+                    return Err(Offence::Refusal.because(cause));
+                }
+            }
+        }
+        for rule in G::rule_options(rules) {
+            let offered =
+                Declared::find(&declared, rule.usi).is_some_and(|own| own.offers(rule.value));
+            if offered && spec.option(rule.usi).is_none() {
+                set(rule.usi, rule.value);
+            }
+        }
+        for (name, value) in &spec.options {
+            // The protocol reserves `USI_` names, which an engine need not declare.
+            if Declared::find(&declared, name).is_some() || name.starts_with("USI_") {
+                set(name, value);
+            } else {
+                introduction.unknown_options.push(name.clone());
+            }
+        }
+        let mut player = Self { process, introduction, limit: spec.limit, position: String::new() };
+        player.await_ready()?;
+        Ok(player)
+    }
+
+    fn await_ready(&mut self) -> Result<(), Fault> {
+        self.process.ask("isready", |line| {
+            check_for_error(line)?;
+            Ok((line == "readyok").then_some(()))
+        })
+    }
+}
+
+impl Player for UsiPlayer<'_> {
+    fn introduction(&self) -> &Introduction {
+        &self.introduction
+    }
+
+    fn new_game(&mut self, setup: Option<&str>) -> Result<(), Fault> {
+        self.position = position_command(setup);
+        self.await_ready()?;
+        self.process.send("usinewgame");
+        Ok(())
+    }
+
+    fn think(&mut self, turn: &Turn) -> Result<Reply, Fault> {
+        let command =
+            format!("{}\n{}", with_moves(&self.position, turn.moves), go(self.limit, turn));
+        let (allowance, mut score) = (turn.clock.map(|clock| clock.allowance()), None);
+        let (action, spent) = self.process.ask_within(allowance, &command, "stop", |line| {
+            check_for_error(line)?;
+            score = parse_score(line).or(score);
+            let mut words = line.split_whitespace();
+            Ok((words.next() == Some("bestmove")).then(|| match words.next().unwrap_or_default() {
+                "resign" => Action::Resign,
+                "win" => Action::ClaimWin,
+                text => Action::Move(text.to_owned()),
+            }))
+        })?;
+        Ok(Reply { action, score, spent })
+    }
+
+    fn game_over(&mut self, side: Colour, winner: Option<Colour>, _: &str) {
+        let result = winner.map_or("draw", |winner| if winner == side { "win" } else { "lose" });
+        self.process.send(&format!("gameover {result}"));
+    }
+}
+
+/// `setup` is an SFEN, or `None` for the usual start.
+pub fn position_command(setup: Option<&str>) -> String {
+    setup.map_or("position startpos".to_owned(), |sfen| format!("position sfen {sfen}"))
+}
+
+pub fn with_moves(position: &str, moves: &[String]) -> String {
+    let word = if moves.is_empty() { "" } else { " moves " };
+    format!("{position}{word}{}", moves.join(" "))
+}
+
+fn go(limit: Limit, turn: &Turn) -> String {
+    let mut command = "go".to_owned();
+    if let Some(own) = turn.clock {
+        // An opponent under another kind of limit is shown with the same clock.
+        let alike =
+            |other: &_| std::mem::discriminant(&own.control) == std::mem::discriminant(other);
+        let mut clocks = [own; 2];
+        clocks[!turn.side] = turn.rival_clock.filter(|rival| alike(&rival.control)).unwrap_or(own);
+        let [btime, wtime] = clocks.map(|clock| clock.main_time().as_millis());
+        let [binc, winc] = clocks.map(|clock| (clock.available() - clock.main_time()).as_millis());
+        command += &match own.control {
+            TimeControl::Fischer { .. } => {
+                format!(" btime {btime} wtime {wtime} binc {binc} winc {winc}")
+            }
+            TimeControl::Byoyomi { period, .. } => {
+                format!(" btime {btime} wtime {wtime} byoyomi {period}")
+            }
+            TimeControl::PerMove(time) => format!(" movetime {time}"),
+        };
+    }
+    command.extend(limit.nodes.map(|nodes| format!(" nodes {nodes}")));
+    command.extend(limit.depth.map(|depth| format!(" depth {depth}")));
+    command
+}
+
+/// Shishi and minase refuse a command with such a line. A resignation after it is no real one.
+fn check_for_error(line: &str) -> Result<(), Fault> {
+    match line.strip_prefix("info string error:") {
+        Some(cause) => Err(Offence::Refusal.because(cause.trim())),
+        None => Ok(()),
+    }
+}
+
+fn parse_option(line: &str) -> Option<Declared> {
+    let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
+    let words: Vec<&str> = rest.split_whitespace().collect();
+    let values = words.windows(2).filter(|pair| matches!(pair[0], "default" | "var"));
+    Some(Declared {
+        name: name.trim().to_owned(),
+        kind: (*words.first()?).to_owned(),
+        values: values.map(|pair| pair[1].to_owned()).collect(),
+    })
+}
+
+/// The score of the best line.
+fn parse_score(line: &str) -> Option<Score> {
+    let words = line.strip_prefix("info ")?.split_whitespace();
+    let words = words.take_while(|&word| word != "string" && word != "pv");
+    let after = |key: &'static str| words.clone().skip_while(move |&word| word != key).skip(1);
+    if after("multipv").next().is_some_and(|rank| rank != "1") {
+        return None;
+    }
+    let mut score = after("score");
+    match (score.next()?, score.next()?) {
+        ("cp", value) => value.parse().ok(),
+        ("mate", plies) => Some(if plies.starts_with(['-', '0']) { -MATE } else { MATE }),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arena::clock::Clock;
+
+    #[test]
+    fn scores_come_from_the_best_line_only() {
+        for (line, score) in [
+            ("info depth 3 multipv 1 score cp -45 upperbound pv 7g7f", Some(-45)),
+            ("info score mate +", Some(MATE)),
+            ("info score mate -4", Some(-MATE)),
+            ("info multipv 2 score cp 10", None),
+            ("info string score cp 10", None),
+            ("info score", None),
+        ] {
+            assert_eq!(parse_score(line), score, "{line}");
+        }
+    }
+
+    #[test]
+    fn go_gives_each_clock_to_its_colour() {
+        let limit = |time| Limit { time: Some(time), ..Limit::default() };
+        let as_gote = |own: Limit, rival: Limit| {
+            let [clock, rival_clock] = [own, rival].map(|it| Clock::new(&EngineSpec::new("", it)));
+            go(own, &Turn { moves: &[], side: Colour::Gote, clock, rival_clock })
+        };
+        let fast = limit(TimeControl::Fischer { base: 1000, increment: 10 });
+        let slow = limit(TimeControl::Fischer { base: 5000, increment: 50 });
+        let byoyomi = limit(TimeControl::Byoyomi { base: 0, period: 300 });
+        let capped = Limit { nodes: Some(9), depth: Some(2), ..limit(TimeControl::PerMove(20)) };
+        assert_eq!(as_gote(fast, slow), "go btime 5000 wtime 1000 binc 50 winc 10");
+        assert_eq!(as_gote(byoyomi, slow), "go btime 0 wtime 0 byoyomi 300");
+        assert_eq!(as_gote(capped, slow), "go movetime 20 nodes 9 depth 2");
+    }
+}

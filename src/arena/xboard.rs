@@ -1,0 +1,285 @@
+//! Drives an engine over the XBoard protocol. It stays in force mode between its own moves.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use super::error::{Fault, Offence};
+use super::player::{Action, Declared, Introduction, Player, Reply, Turn, result_text};
+use super::process::Process;
+use super::spec::{EngineSpec, Limit, TimeControl};
+use super::variant::Variant;
+use crate::base::{Colour, Score};
+
+/// HaChu crashes unless it is given some memory, as a power of two.
+const DEFAULT_MEGABYTES: &str = "64";
+/// The clock shown to an engine that has none. HaChu needs one, and overflows a far larger one.
+const ENDLESS: Duration = Duration::from_secs(10_000);
+/// The features that this client honours, whatever their value.
+const ACCEPTED: &str = "ping setboard usermove memory smp nps myname variants option done debug \
+                        colors sigint sigterm draw name analyze";
+
+pub struct XBoardPlayer<'a> {
+    process: Process<'a>,
+    introduction: Introduction,
+    features: HashMap<String, String>,
+    limit: Limit,
+    variant: &'static str,
+    /// How many of the game's moves the engine has seen.
+    moves_known: usize,
+    pings: u64,
+}
+
+impl<'a> XBoardPlayer<'a> {
+    pub fn start<G: Variant>(
+        mut process: Process<'a>,
+        spec: &EngineSpec,
+        rules: G::Rules,
+    ) -> Result<Self, Fault> {
+        let (mut features, mut declared, mut answers) = (HashMap::new(), Vec::new(), Vec::new());
+        process.send("xboard");
+        process.ask("protover 2", |line| {
+            for (key, value) in parse_features(line) {
+                let known = ACCEPTED.split(' ').any(|own| own == key);
+                let accepted =
+                    known || matches!((key, value), ("san", "0") | ("time" | "reuse", "1"));
+                answers.push(format!("{} {key}", if accepted { "accepted" } else { "rejected" }));
+                declared.extend(parse_option(value).filter(|_| key == "option"));
+                features.insert(key.to_owned(), value.to_owned());
+            }
+            Ok(features.get("done").is_some_and(|done| done == "1").then_some(()))
+        })?;
+        process.send(&answers.join("\n"));
+
+        let name = features.get("myname").cloned();
+        let mut player = Self {
+            process,
+            introduction: Introduction { name, ..Introduction::default() },
+            features,
+            limit: spec.limit,
+            variant: G::NAME,
+            moves_known: 0,
+            pings: 0,
+        };
+        player.check_abilities().map_err(|cause| Offence::Refusal.because(cause))?;
+        if player.has("memory") {
+            let chosen = ["memory", "Hash", "USI_Hash"].iter().find_map(|name| spec.option(name));
+            player.process.send(&format!("memory {}", chosen.unwrap_or(DEFAULT_MEGABYTES)));
+        }
+        for rule in G::rule_options(rules) {
+            let own = Declared::find(&declared, rule.xboard).filter(|own| own.offers(rule.value));
+            if let Some(own) = own.filter(|_| spec.option(rule.xboard).is_none()) {
+                player.process.send(&option_command(own, rule.value));
+            }
+        }
+        for (name, value) in &spec.options {
+            match (Declared::find(&declared, name), name.to_ascii_lowercase().as_str()) {
+                (Some(own), _) => player.process.send(&option_command(own, value)),
+                (_, "memory" | "hash" | "usi_hash") if player.has("memory") => {}
+                (_, "cores" | "threads") if player.has("smp") => {
+                    player.process.send(&format!("cores {value}"));
+                }
+                _ => player.introduction.unknown_options.push(name.clone()),
+            }
+        }
+        player.catch_up(|line| line.starts_with("Error"))?;
+        Ok(player)
+    }
+
+    fn has(&self, feature: &str) -> bool {
+        self.features.get(feature).is_some_and(|value| value == "1")
+    }
+
+    fn check_abilities(&self) -> Result<(), String> {
+        let variants = self.features.get("variants").map_or("", String::as_str);
+        if !variants.split(',').any(|name| name.trim() == self.variant) {
+            return Err(format!("does not play {0}: its variants lack '{0}'", self.variant));
+        }
+        let cause = match self.limit {
+            Limit { time: Some(TimeControl::Byoyomi { .. }), .. } => "XBoard has no byoyomi",
+            Limit { nodes: Some(_), time: Some(_), .. } => {
+                "XBoard cannot limit both nodes and time"
+            }
+            Limit { nodes: Some(_), .. } if !self.has("nps") => "takes no node limit (feature nps)",
+            _ => return Ok(()),
+        };
+        Err(format!("{cause}; give it tc=, st= or depth="))
+    }
+
+    /// Waits until the engine has dealt with all that it was sent, and returns the lines of result
+    /// that it printed meanwhile.
+    fn catch_up(&mut self, is_fatal: fn(&str) -> bool) -> Result<Vec<String>, Fault> {
+        let mut results = Vec::new();
+        if self.has("ping") {
+            self.pings += 1;
+            let number = self.pings.to_string();
+            self.process.ask(&format!("ping {number}"), |line| {
+                if is_fatal(line) || line.starts_with("tellusererror") {
+                    return Err(Offence::Refusal.because(line));
+                }
+                results.extend(parse_result(line, Colour::Sente).map(|_| line.to_owned()));
+                Ok(line.split_whitespace().eq(["pong", &number]).then_some(()))
+            })?;
+        }
+        Ok(results)
+    }
+
+    fn level(&self) -> String {
+        let mut level = match (self.limit.time, self.limit.nodes) {
+            (Some(TimeControl::Fischer { base, increment }), _) => {
+                let (seconds, increment) = (base.div_ceil(1000), f64::from(increment) / 1000.0);
+                format!("level 0 {}:{:02} {increment}", seconds / 60, seconds % 60)
+            }
+            (Some(_), _) => "level 0 1 0".to_owned(),
+            (None, Some(nodes)) => format!("st 1\nnps {nodes}"),
+            (None, None) => format!("st {}", ENDLESS.as_secs()),
+        };
+        level.extend(self.limit.depth.map(|depth| format!("\nsd {depth}")));
+        level
+    }
+}
+
+impl Player for XBoardPlayer<'_> {
+    fn introduction(&self) -> &Introduction {
+        &self.introduction
+    }
+
+    fn new_game(&mut self, setup: Option<&str>) -> Result<(), Fault> {
+        self.moves_known = 0;
+        // Whatever the engine still says of the last game does not count in this one.
+        self.catch_up(|_| false)?;
+        self.process.send(&format!("new\nvariant {}\nforce", self.variant));
+        if let Some(fen) = setup {
+            if !self.has("setboard") {
+                return Err(Offence::Refusal.because("it lacks the feature setboard"));
+            }
+            self.process.send(&format!("setboard {fen}"));
+        }
+        self.process.send(&format!("{}\npost\neasy", self.level()));
+        self.catch_up(is_refusal).map(drop)
+    }
+
+    fn think(&mut self, turn: &Turn) -> Result<Reply, Fault> {
+        let prefix = if self.has("usermove") { "usermove " } else { "" };
+        for text in &turn.moves[self.moves_known..] {
+            self.process.send(&format!("{prefix}{text}"));
+        }
+        self.moves_known = turn.moves.len() + 1;
+        // The referee has seen these moves and the game goes on, so only a resignation counts.
+        let results = self.catch_up(is_refusal)?;
+        if results.iter().any(|line| parse_result(line, turn.side) == Some(Action::Resign)) {
+            return Ok(Reply { action: Action::Resign, score: None, spent: Duration::ZERO });
+        }
+
+        let unclocked = if self.limit.nodes.is_some() { Duration::from_secs(1) } else { ENDLESS };
+        let own = turn.clock.map_or(unclocked, |clock| clock.available());
+        let rival = turn.rival_clock.map_or(own, |clock| clock.available());
+        let [own, rival] = [own, rival].map(|time| time.as_millis() / 10);
+        let command = format!("time {own}\notim {rival}\ngo");
+        let allowance = turn.clock.map(|clock| clock.allowance());
+        let (mut legs, mut score) = (String::new(), None);
+        let (action, spent) = self.process.ask_within(allowance, &command, "?", |line| {
+            if is_refusal(line) {
+                return Err(Offence::Refusal.because(line));
+            }
+            score = parse_score(line).or(score);
+            let Some(leg) = line.strip_prefix("move ") else {
+                return Ok(parse_result(line, turn.side));
+            };
+            legs += leg.trim();
+            Ok((!legs.ends_with(',')).then(|| Action::Move(legs.clone())))
+        })?;
+        self.process.send("force");
+        Ok(Reply { action, score, spent })
+    }
+
+    fn game_over(&mut self, _: Colour, winner: Option<Colour>, reason: &str) {
+        self.process.send(&format!("result {} {{{reason}}}\nforce", result_text(winner)));
+    }
+}
+
+fn is_refusal(line: &str) -> bool {
+    line.starts_with("Illegal")
+}
+
+/// The pairs of a `feature` line.
+fn parse_features(line: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut rest = line.strip_prefix("feature ").unwrap_or_default();
+    std::iter::from_fn(move || {
+        let (key, after) = rest.split_once('=')?;
+        let (text, end) = after.strip_prefix('"').map_or((after, ' '), |quoted| (quoted, '"'));
+        let value;
+        (value, rest) = text.split_once(end).unwrap_or((text, ""));
+        Some((key.split_whitespace().last()?, value))
+    })
+}
+
+fn parse_option(text: &str) -> Option<Declared> {
+    let (name, rest) = text.split_once(" -")?;
+    let (kind, values) = rest.split_once(' ').unwrap_or((rest, ""));
+    let values = values.split("///").map(|value| value.trim().trim_start_matches('*').to_owned());
+    Some(Declared { name: name.to_owned(), kind: kind.to_owned(), values: values.collect() })
+}
+
+fn option_command(option: &Declared, value: &str) -> String {
+    let name = &option.name;
+    match (option.kind.as_str(), value) {
+        ("button" | "save" | "reset", _) => format!("option {name}"),
+        ("check", "true") => format!("option {name}=1"),
+        ("check", "false") => format!("option {name}=0"),
+        _ => format!("option {name}={value}"),
+    }
+}
+
+/// What a line of result means from the engine that plays `side`.
+fn parse_result(line: &str, side: Colour) -> Option<Action> {
+    match line.split([' ', '{']).next()? {
+        word if word == "resign" || word == result_text(Some(!side)) => Some(Action::Resign),
+        word if word == result_text(Some(side)) => Some(Action::ClaimWin),
+        word => (word == result_text(None)).then_some(Action::ClaimDraw),
+    }
+}
+
+/// Thinking output starts with the depth, the score, the time and the nodes.
+fn parse_score(line: &str) -> Option<Score> {
+    let mut numbers = line.split_whitespace().map(|word| word.parse::<i64>().ok());
+    let (_, score, _, _) = (numbers.next()??, numbers.next()??, numbers.next()??, numbers.next()??);
+    score.try_into().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn features_may_be_quoted() {
+        let line = r#"feature ping=1  myname="A = B" option="Rules -combo *old /// new" done=1"#;
+        let features: Vec<_> = parse_features(line).collect();
+        let option = "Rules -combo *old /// new";
+        assert_eq!(
+            features,
+            [("ping", "1"), ("myname", "A = B"), ("option", option), ("done", "1")]
+        );
+        let option = parse_option(option).unwrap();
+        assert!(option.offers("old") && option.offers("new") && !option.offers("classic"));
+    }
+
+    #[test]
+    fn a_result_is_read_from_the_engines_side() {
+        for (line, action) in [
+            ("1-0 {resign}", Some(Action::Resign)),
+            ("resign", Some(Action::Resign)),
+            ("0-1{mate}", Some(Action::ClaimWin)),
+            ("1/2-1/2", Some(Action::ClaimDraw)),
+            ("# 1-0", None),
+        ] {
+            assert_eq!(parse_result(line, Colour::Gote), action, "{line}");
+        }
+    }
+
+    #[test]
+    fn only_thinking_output_has_a_score() {
+        assert_eq!(parse_score("3 -108 1 2138 g10g8 h4h5"), Some(-108));
+        assert_eq!(parse_score("# limits 4 24 104"), None);
+        assert_eq!(parse_score("8 7 pieces"), None);
+    }
+}

@@ -1,0 +1,82 @@
+//! What a match prints.
+
+use crate::arena::{Elo, Hypothesis, Played, Results, Sprt, Tally};
+
+pub fn game_line(played: &Played) -> String {
+    let Played { number, sente, gote, reason, .. } = played;
+    let result = played.winner.map_or("draw".to_owned(), |winner| format!("{winner} wins"));
+    let detail = played.forfeit.as_ref().map(|text| format!(": {text}")).unwrap_or_default();
+    let plies = played.moves.len();
+    format!("Game {number} ({sente} vs {gote}): {result} after {plies} plies, {reason}{detail}")
+}
+
+pub fn progress(tally: &Tally, sprt: Option<Sprt>) -> String {
+    let mut parts = vec![score(&tally.fair)];
+    parts.extend(tally.fair.pairs.elo().map(|elo| format!("Elo {}", interval(elo))));
+    parts.extend(sprt.map(|sprt| format!("LLR {:.2}", sprt.llr(tally.fair.pairs))));
+    if tally.forfeits != [0, 0] {
+        parts.push(format!("{} forfeited", tally.forfeits[0] + tally.forfeits[1]));
+    }
+    parts.join(", ")
+}
+
+pub fn summary(tally: &Tally, sprt: Option<Sprt>) -> String {
+    let Tally { names, fair, all, forfeits, .. } = tally;
+    let per_engine =
+        |[first, second]: [String; 2]| format!("{} {first}, {} {second}", names[0], names[1]);
+    let mut lines = vec![
+        format!("Score of {} vs {}: {}", names[0], names[1], score(fair)),
+        format!("Elo difference: {}", elo(fair)),
+        format!("Pairs by points (0, 0.5, 1, 1.5, 2): {:?}", fair.pairs.0),
+    ];
+    lines.extend(sprt.map(|sprt| {
+        let (llr, (lower, upper)) = (sprt.llr(fair.pairs), sprt.bounds());
+        let state = match sprt.accepted(fair.pairs) {
+            Some(Hypothesis::H0) => "H0 was accepted",
+            Some(Hypothesis::H1) => "H1 was accepted",
+            None => "undecided",
+        };
+        format!(
+            "SPRT [{}, {}]: LLR {llr:.2} ({lower:.2}, {upper:.2}), {state}",
+            sprt.elo0, sprt.elo1
+        )
+    }));
+    lines.push(format!(
+        "Forfeits, counted apart: {}",
+        per_engine(forfeits.map(|it| it.to_string()))
+    ));
+    if *forfeits != [0, 0] {
+        lines.push(format!("With forfeits as losses: {}, Elo {}", score(all), elo(all)));
+    }
+    let mean =
+        |engine: usize| tally.engine_ms[engine] as f64 / tally.engine_moves[engine].max(1) as f64;
+    lines.push(format!(
+        "Time per move: {}",
+        per_engine([0, 1].map(|it| format!("{:.1} ms", mean(it))))
+    ));
+    lines.push("Endings:".to_owned());
+    for (ending, count) in &tally.endings {
+        let what = match ending.winner {
+            Some(winner) if ending.forfeit => format!("{} forfeits", names[1 - winner]),
+            Some(winner) => format!("{} wins", names[winner]),
+            None => "draw".to_owned(),
+        };
+        lines.push(format!("{count:>6}  {what}: {}", ending.reason));
+    }
+    lines.join("\n")
+}
+
+/// Wins, losses and draws, the share of the points, and the games.
+fn score(results: &Results) -> String {
+    let (Results { wins, losses, draws, .. }, games) = (results, results.games());
+    let share = (*wins as f64 + *draws as f64 / 2.0) / games.max(1) as f64;
+    format!("{wins} - {losses} - {draws} [{share:.3}] {games}")
+}
+
+fn elo(results: &Results) -> String {
+    results.pairs.elo().map_or("unknown, with no complete pair".to_owned(), interval)
+}
+
+fn interval(Elo { estimate, low, high }: Elo) -> String {
+    format!("{estimate:+.1} (95%: {low:+.1} to {high:+.1})")
+}
