@@ -1,13 +1,15 @@
 //! The two outputs of a move generator: a list and a count.
 #![allow(unsafe_code)]
 
+mod set_words;
+
 use std::fmt::Debug;
 use std::hash::Hash;
 
 use bytemuck::Pod;
 use smallvec::SmallVec;
 
-use super::isa::{Isa, Level};
+use super::isa::Isa;
 
 /// A move packed in 16 bits. The word 0 is never a move.
 pub trait MoveWord: Pod + Eq + Hash + Debug + Send + Sync {
@@ -29,6 +31,20 @@ pub trait Sink<M: MoveWord> {
     /// Takes, for each bit `i` of `set` from the lowest up, the move whose word is
     /// `base + i * stride`.
     fn push_set<I: Isa>(&mut self, isa: I, set: u64, base: u16, stride: u16);
+
+    /// [`push_set`](Self::push_set) for each of `bases` with a stride of 1, and faster for a dense
+    /// set. Only the lowest `BITS` of `set` may be set.
+    #[inline(always)]
+    fn push_sets<const BITS: usize, I: Isa>(
+        &mut self,
+        isa: I,
+        set: u64,
+        bases: impl ExactSizeIterator<Item = u16>,
+    ) {
+        for base in bases {
+            self.push_set(isa, set, base, 1);
+        }
+    }
 }
 
 /// Counts moves without writing them.
@@ -45,6 +61,16 @@ impl<M: MoveWord> Sink<M> for Counter {
     fn push_set<I: Isa>(&mut self, _: I, set: u64, _: u16, _: u16) {
         self.0 += u64::from(set.count_ones());
     }
+
+    #[inline(always)]
+    fn push_sets<const BITS: usize, I: Isa>(
+        &mut self,
+        _: I,
+        set: u64,
+        bases: impl ExactSizeIterator<Item = u16>,
+    ) {
+        self.0 += u64::from(set.count_ones()) * bases.len() as u64;
+    }
 }
 
 /// A kernel may write this many moves past the end of a list.
@@ -54,7 +80,7 @@ const INLINE_MOVES: usize = 640 + SLACK;
 
 /// Moves in the order generated.
 #[derive(Clone, Debug)]
-pub struct MoveList<M>(SmallVec<[M; INLINE_MOVES]>);
+pub struct MoveList<M>(Storage<M>);
 
 impl<M: MoveWord> MoveList<M> {
     #[inline(always)]
@@ -70,11 +96,10 @@ impl<M: MoveWord> MoveList<M> {
     /// A sink that appends to the list. The moves appear when it is dropped.
     #[inline(always)]
     pub fn writer(&mut self) -> Writer<'_, M> {
-        let (len, capacity) = (self.0.len(), self.0.capacity());
         let list = &raw mut self.0;
         // SAFETY: the pointer comes from a live, exclusive reference.
-        let start = unsafe { (*list).as_mut_ptr() };
-        Writer { list, start, len, limit: capacity - SLACK, borrow: std::marker::PhantomData }
+        let (end, limit) = unsafe { free_space(&mut *list) };
+        Writer { list, end, limit, borrow: std::marker::PhantomData }
     }
 }
 
@@ -103,105 +128,89 @@ impl<M> std::ops::DerefMut for MoveList<M> {
 /// Appends to a [`MoveList`]. It holds the end of the list in registers and lets kernels store
 /// whole vectors, which `SmallVec::push` allows neither of.
 pub struct Writer<'a, M: MoveWord> {
-    list: *mut SmallVec<[M; INLINE_MOVES]>,
-    start: *mut M,
-    /// The first `len` moves from `start` are initialised.
-    len: usize,
-    /// The capacity, less [`SLACK`].
-    limit: usize,
+    list: *mut Storage<M>,
+    /// Just past the last move written.
+    end: *mut M,
+    /// [`SLACK`] moves short of the end of the list's storage.
+    limit: *mut M,
     borrow: std::marker::PhantomData<&'a mut MoveList<M>>,
 }
 
-impl<M: MoveWord> Writer<'_, M> {
-    /// The end of the list, with room for [`SLACK`] moves.
-    #[inline(always)]
-    fn end(&mut self) -> *mut M {
-        if self.len > self.limit {
-            // SAFETY: the writer borrows the list exclusively, and `len` moves are initialised.
-            (self.start, self.limit) = unsafe { grow(&mut *self.list, self.len) };
-        }
-        // SAFETY: `len` is within the capacity.
-        unsafe { self.start.add(self.len) }
-    }
+type Storage<M> = SmallVec<[M; INLINE_MOVES]>;
+
+/// The `end` and `limit` of a [`Writer`].
+#[inline(always)]
+fn free_space<M>(list: &mut Storage<M>) -> (*mut M, *mut M) {
+    let (len, capacity, start) = (list.len(), list.capacity(), list.as_mut_ptr());
+    (start.wrapping_add(len), start.wrapping_add(capacity - SLACK))
 }
 
-/// Returns the new start and limit. The first `len` moves must be initialised.
+/// Counts the moves before `end` into the list. They must be initialised, and in its storage.
+#[inline(always)]
+unsafe fn commit<M>(list: &mut Storage<M>, end: *mut M) {
+    // SAFETY: promised by the caller.
+    unsafe { list.set_len((end.addr() - list.as_ptr().addr()) / size_of::<M>()) };
+}
+
+/// Returns the new [`free_space`]. `end` is as for [`commit`].
 #[cold]
 #[inline(never)]
-unsafe fn grow<M>(list: &mut SmallVec<[M; INLINE_MOVES]>, len: usize) -> (*mut M, usize) {
+unsafe fn grow<M>(list: &mut Storage<M>, end: *mut M) -> (*mut M, *mut M) {
     // SAFETY: promised by the caller.
-    unsafe { list.set_len(len) };
-    list.reserve(len + SLACK);
-    let limit = list.capacity() - SLACK;
-    (list.as_mut_ptr(), limit)
+    unsafe { commit(list, end) };
+    list.reserve(list.len() + SLACK);
+    free_space(list)
+}
+
+impl<M: MoveWord> Writer<'_, M> {
+    /// Room for [`SLACK`] words, of which the caller must write the first `count`.
+    #[inline(always)]
+    fn claim(&mut self, count: u32) -> *mut u16 {
+        const { assert!(size_of::<M>() == 2 && align_of::<M>() == 2) };
+        if self.end > self.limit {
+            // SAFETY: the writer borrows the list exclusively, and has written up to `end`.
+            (self.end, self.limit) = unsafe { grow(&mut *self.list, self.end) };
+        }
+        let room = self.end;
+        self.end = room.wrapping_add(count as usize);
+        room.cast()
+    }
 }
 
 impl<M: MoveWord> Drop for Writer<'_, M> {
     #[inline(always)]
     fn drop(&mut self) {
-        // SAFETY: the writer borrows the list exclusively, and `len` moves are initialised.
-        unsafe { (*self.list).set_len(self.len) };
+        // SAFETY: the writer borrows the list exclusively, and has written up to `end`.
+        unsafe { commit(&mut *self.list, self.end) };
     }
 }
 
 impl<M: MoveWord> Sink<M> for Writer<'_, M> {
     #[inline(always)]
     fn push(&mut self, mv: M) {
-        // SAFETY: `end` leaves room.
-        unsafe { self.end().write(mv) };
-        self.len += 1;
+        // SAFETY: `claim` leaves room.
+        unsafe { self.claim(1).write(mv.word()) };
     }
 
     #[inline(always)]
-    fn push_set<I: Isa>(&mut self, _: I, mut set: u64, base: u16, stride: u16) {
-        const { assert!(size_of::<M>() == 2) };
-        let mut end = self.end();
-        self.len += set.count_ones() as usize;
-        #[cfg(target_arch = "x86_64")]
-        if I::LEVEL == Level::Avx512 {
-            // SAFETY: the token proves AVX-512, `end` leaves room, and any word is a valid `M`.
-            return unsafe { compress_set(end.cast(), set, base, stride) };
-        }
-        while set != 0 {
-            // SAFETY: `end` leaves room for a move for each of the 64 bits.
-            unsafe {
-                end.write(M::from_word(set_word(set, base, stride)));
-                end = end.add(1);
-            }
-            set &= set - 1;
-        }
+    fn push_set<I: Isa>(&mut self, isa: I, set: u64, base: u16, stride: u16) {
+        // SAFETY: `claim` leaves room, and any word is a valid `M`.
+        unsafe { set_words::write_sparse(isa, self.claim(set.count_ones()), set, base, stride) };
     }
-}
 
-/// The word for the lowest bit of `set`.
-#[inline(always)]
-fn set_word(set: u64, base: u16, stride: u16) -> u16 {
-    base.wrapping_add((set.trailing_zeros() as u16).wrapping_mul(stride))
-}
-
-/// Writes a set's words without a branch for each. Needs AVX-512 and room for 64 words.
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-unsafe fn compress_set(out: *mut u16, set: u64, base: u16, stride: u16) {
-    use std::arch::x86_64::*;
-    const BIT_NUMBERS: [u8; 64] = {
-        let (mut numbers, mut i) = ([0; 64], 0);
-        while i < 64 {
-            numbers[i] = i as u8;
-            i += 1;
-        }
-        numbers
-    };
-    // SAFETY: promised by the caller.
-    unsafe {
-        let bits = _mm512_maskz_compress_epi8(set, _mm512_loadu_epi8(BIT_NUMBERS.as_ptr().cast()));
-        let (base, stride) = (_mm512_set1_epi16(base as i16), _mm512_set1_epi16(stride as i16));
-        let low = _mm512_cvtepu8_epi16(_mm512_castsi512_si256(bits));
-        _mm512_storeu_epi16(out.cast(), _mm512_add_epi16(base, _mm512_mullo_epi16(low, stride)));
-        if set.count_ones() > 32 {
-            let high = _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64::<1>(bits));
-            let words = _mm512_add_epi16(base, _mm512_mullo_epi16(high, stride));
-            _mm512_storeu_epi16(out.add(32).cast(), words);
+    #[inline(always)]
+    fn push_sets<const BITS: usize, I: Isa>(
+        &mut self,
+        isa: I,
+        set: u64,
+        bases: impl ExactSizeIterator<Item = u16>,
+    ) {
+        let set = set & u64::MAX >> (64 - BITS);
+        for base in bases {
+            // SAFETY: `claim` leaves room, and any word is a valid `M`.
+            unsafe {
+                set_words::write_dense::<BITS, I>(isa, self.claim(set.count_ones()), set, base)
+            };
         }
     }
 }
@@ -214,7 +223,7 @@ impl<M: MoveWord> Sink<M> for Vec<M> {
 
     fn push_set<I: Isa>(&mut self, _: I, mut set: u64, base: u16, stride: u16) {
         while set != 0 {
-            Vec::push(self, M::from_word(set_word(set, base, stride)));
+            Vec::push(self, M::from_word(set_words::lowest(set, base, stride)));
             set &= set - 1;
         }
     }
@@ -234,6 +243,9 @@ mod tests {
             let set = [0, !0, rng.u64(..), rng.u64(..) & rng.u64(..)][rng.usize(..4)];
             sink.push_set(isa, set, rng.u16(..), rng.u16(..));
             sink.push(rng.u16(..));
+            let bases = [rng.u16(..), rng.u16(..)];
+            sink.push_sets::<64, I>(isa, set, bases.into_iter());
+            sink.push_sets::<9, I>(isa, set & 0x1ff, bases.into_iter());
         }
     }
 

@@ -30,6 +30,10 @@ const STEP_OFFSETS: [&[Offset]; Gait::COUNT] = [
     &DIAGONAL,
 ];
 
+/// The directions in which each [`Gait`] slides.
+const SLIDE_OFFSETS: [&[Offset]; Gait::COUNT] =
+    [&[], &[UP], &[], &[], &DIAGONAL, &STRAIGHT, &[], &[], &DIAGONAL, &STRAIGHT];
+
 /// Every square that a piece attacks.
 #[inline(always)]
 pub fn attacks(colour: Colour, gait: Gait, from: Square, occupied: Bitboard) -> Bitboard {
@@ -59,50 +63,51 @@ pub fn king(from: Square) -> Bitboard {
 
 #[inline(always)]
 pub fn lance(colour: Colour, from: Square, occupied: Bitboard) -> Bitboard {
-    LINES[from].file.ranks_reached(from, occupied) & open_lance(colour, from)
+    let lines = &LINES[from];
+    lines.ranks_reached(&lines.file, occupied) & open_lance(colour, from)
 }
 
 #[inline(always)]
 pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
-    LINES[from].rising.slide(from, occupied) | LINES[from].falling.slide(from, occupied)
+    let lines = &LINES[from];
+    lines.slide(&lines.rising, occupied) | lines.slide(&lines.falling, occupied)
 }
 
 #[inline(always)]
 pub fn rook(from: Square, occupied: Bitboard) -> Bitboard {
     let lines = &LINES[from];
     let blockers = occupied.window(Window::around(from)) >> lines.rank_shift & 127;
-    let columns = SPANS[from.column()][blockers as usize];
-    lines.file.slide(from, occupied) | Bitboard::files(columns.into()) & lines.rank
+    let columns = lines.spans[blockers as usize];
+    lines.slide(&lines.file, occupied) | Bitboard::files(columns.into()) & lines.rank
 }
 
 /// The attacks of a piece on an empty board.
 #[inline(always)]
 pub fn open(colour: Colour, gait: Gait, from: Square) -> Bitboard {
-    steps(colour, gait, from)
-        | match gait {
-            Gait::Lance => open_lance(colour, from),
-            Gait::Bishop | Gait::Horse => open_bishop(from),
-            Gait::Rook | Gait::Dragon => open_rook(from),
-            _ => Bitboard::EMPTY,
-        }
+    static OPEN: [[[Bitboard; 81]; Gait::COUNT]; 2] = table!(colour in 2 => table!(gait in Gait::COUNT => table!(from in 81 => {
+        let colour = Colour::BOTH[colour];
+        let steps = reach(colour, 1 << from, STEP_OFFSETS[gait], 1);
+        Bitboard::from_bits(steps | reach(colour, 1 << from, SLIDE_OFFSETS[gait], 8))
+    })));
+    OPEN[colour][gait as usize][from]
 }
 
 /// The attacks of a lance on an empty board.
 #[inline(always)]
 pub fn open_lance(colour: Colour, from: Square) -> Bitboard {
-    RAYS[from][[1, 6][colour]]
+    open(colour, Gait::Lance, from)
 }
 
 /// The attacks of a bishop on an empty board.
 #[inline(always)]
 pub fn open_bishop(from: Square) -> Bitboard {
-    LINES[from].rising.squares | LINES[from].falling.squares
+    open(Colour::Sente, Gait::Bishop, from)
 }
 
 /// The attacks of a rook on an empty board.
 #[inline(always)]
 pub fn open_rook(from: Square) -> Bitboard {
-    LINES[from].file.squares | LINES[from].rank
+    open(Colour::Sente, Gait::Rook, from)
 }
 
 /// The squares from `origin`, which is left out, through `other` to the edge. The two are in line.
@@ -161,7 +166,6 @@ static RAYS: [[Bitboard; 8]; 81] = table!(from in 81 => table!(direction in 8 =>
 }));
 
 /// The four lines through a square, each without the square itself.
-#[repr(align(64))]
 #[derive(Clone, Copy)]
 struct Lines {
     rising: Line,
@@ -170,6 +174,9 @@ struct Lines {
     rank: Bitboard,
     /// Where the rank's second square lies in the window around it.
     rank_shift: u8,
+    /// The [`SPANS`] of the square's column, and the [`RANK_SPANS`] of its row.
+    spans: &'static [u16; 128],
+    rank_spans: &'static [Bitboard; 128],
 }
 
 static LINES: [Lines; 81] = table!(from in 81 => Lines {
@@ -178,7 +185,22 @@ static LINES: [Lines; 81] = table!(from in 81 => Lines {
     file: Line::new(from, UP),
     rank: Bitboard::from_bits(reach(Colour::Sente, 1 << from, &[(0, -1), (0, 1)], 8)),
     rank_shift: (from / 9 * 9 + 1 - Window::around(Square::new(from)).start()) as u8,
+    spans: &SPANS[from % 9],
+    rank_spans: &RANK_SPANS[from / 9],
 });
+
+impl Lines {
+    #[inline(always)]
+    fn ranks_reached(&self, line: &Line, occupied: Bitboard) -> Bitboard {
+        let blockers = (occupied.inner_ranks() & line.inner).wrapping_mul(line.gather) >> 57;
+        self.rank_spans[blockers as usize]
+    }
+
+    #[inline(always)]
+    fn slide(&self, line: &Line, occupied: Bitboard) -> Bitboard {
+        self.ranks_reached(line, occupied) & line.squares
+    }
+}
 
 /// A file or a diagonal.
 #[derive(Clone, Copy)]
@@ -203,22 +225,6 @@ impl Line {
         }
         Self { squares, inner, gather }
     }
-
-    #[inline(always)]
-    fn ranks_reached(&self, from: Square, occupied: Bitboard) -> Bitboard {
-        static RANKS: [[Bitboard; 128]; 9] = table!(row in 9 => table!(blockers in 128 => {
-            let span = SPANS[row][blockers];
-            let ranks = (1 << (9 * span.count_ones())) - 1;
-            Bitboard::from_bits(ranks << (9 * span.trailing_zeros()))
-        }));
-        let blockers = (occupied.inner_ranks() & self.inner).wrapping_mul(self.gather) >> 57;
-        RANKS[from.row()][blockers as usize]
-    }
-
-    #[inline(always)]
-    fn slide(&self, from: Square, occupied: Bitboard) -> Bitboard {
-        self.ranks_reached(from, occupied) & self.squares
-    }
 }
 
 /// For a place on a line of nine, and the blockers on the inner seven: the places from the nearest
@@ -233,6 +239,13 @@ static SPANS: [[u16; 128]; 9] = table!(place in 9 => table!(inner in 128 => {
         high += 1;
     }
     (2 << high) - (1 << low)
+}));
+
+/// [`SPANS`] down the board, as whole ranks.
+static RANK_SPANS: [[Bitboard; 128]; 9] = table!(row in 9 => table!(blockers in 128 => {
+    let span = SPANS[row][blockers];
+    let ranks = (1 << (9 * span.count_ones())) - 1;
+    Bitboard::from_bits(ranks << (9 * span.trailing_zeros()))
 }));
 
 /// The squares up to `range` steps from any of `origins` on an empty board, a bit for each.

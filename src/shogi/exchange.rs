@@ -12,7 +12,7 @@ const CHEAPEST_FIRST: [Kind; 9] = {
 impl Shogi {
     #[inline(always)]
     pub(super) fn material_gain(&self, mv: Move) -> Score {
-        let capture = self.piece_on(mv.to()).map_or(0, |victim| victim.kind().capture_value());
+        let capture = self.victim(mv).map_or(0, Kind::capture_value);
         capture + self.arrival(mv).value() - self.mover(mv).value()
     }
 

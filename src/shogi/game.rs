@@ -132,7 +132,7 @@ impl Tactics for Shogi {
 
     #[inline(always)]
     fn is_noisy(&self, mv: Move) -> bool {
-        self.piece_on(mv.to()).is_some() || mv.promotes() && self.mover(mv) == Kind::Pawn
+        self.victim(mv).is_some() || mv.promotes() && self.mover(mv) == Kind::Pawn
     }
 
     #[inline(always)]

@@ -66,10 +66,10 @@ impl Shogi {
                     }
             }
             Origin::Board(from) => {
-                let Some(piece) = self.piece_on(from).filter(|piece| piece.colour() == us) else {
+                if !self.pieces(us).contains(from) {
                     return false;
-                };
-                let kind = piece.kind();
+                }
+                let kind = self.kind_on(from);
                 let may_arrive = if mv.promotes() {
                     kind.can_promote() && (from.is_in_zone_of(us) || to.is_in_zone_of(us))
                 } else {

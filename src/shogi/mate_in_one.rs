@@ -65,7 +65,7 @@ impl Siege<'_> {
         let (position, us) = (self.position, self.position.side);
         let knights = position.with_gait(Gait::Knight) & position.pieces(us);
         for to in attacks::steps(!us, Gait::Knight, self.king).without(position.pieces(us)) {
-            let may_drop = position.hand(us).has(Kind::Knight) && position.piece_on(to).is_none();
+            let may_drop = position.hand(us).has(Kind::Knight) && !position.occupied().contains(to);
             if may_drop && self.mates(Bitboard::EMPTY, to, Gait::Knight) {
                 return Some(Move::drop(Kind::Knight, to));
             }

@@ -1,5 +1,7 @@
 //! Generates the legal moves, a set of destinations at a time.
 
+use std::iter::once;
+
 use super::bitboard::Window;
 use super::legality::dead_squares;
 use super::{Bitboard, Gait, Kind, Move, Shogi, Square, attacks};
@@ -112,6 +114,10 @@ impl<'a, const STAGES: u8, I: Isa, S: Sink<Move>> Generator<'a, STAGES, I, S> {
         for from in free & position.with_gait(Gait::Rook) {
             self.far_moves(Kind::Rook, from, attacks::rook(from, occupied));
         }
+        if (free & (position.with_gait(Gait::Horse) | position.with_gait(Gait::Dragon))).is_empty()
+        {
+            return;
+        }
         for from in free & position.with_gait(Gait::Horse) {
             self.far_moves(
                 Kind::Horse,
@@ -138,28 +144,43 @@ impl<'a, const STAGES: u8, I: Isa, S: Sink<Move>> Generator<'a, STAGES, I, S> {
         let (position, us) = (self.position, self.us);
         let hand = position.hand(us);
         let empty = self.targets.without(position.pieces(!us));
-        let (front, rear) = (Window::front(us), Window::rear(us));
-        let (last_rank, last_two) = (Bitboard::far_ranks(us, 1), Bitboard::far_ranks(us, 2));
         if hand.has(Kind::Pawn) {
-            let squares = position.pawn_drops(us, empty);
-            self.drop(squares, rear, [Kind::Pawn].into_iter());
-            self.drop(squares & last_two, front, [Kind::Pawn].into_iter());
+            let (squares, pawn) = (position.pawn_drops(us, empty), || once(Kind::Pawn));
+            self.drops_behind_far_ranks(squares, pawn());
+            self.drops_on_far_rank(squares, 2, pawn());
         }
         let officers = hand.officers();
         if !officers.is_empty() {
-            self.drop(empty, rear, officers);
+            self.drops_behind_far_ranks(empty, officers);
             let officers = officers.without(Kind::Knight);
-            self.drop(empty & (last_two ^ last_rank), front, officers);
-            self.drop(empty & last_rank, front, officers.without(Kind::Lance));
+            self.drops_on_far_rank(empty, 2, officers);
+            self.drops_on_far_rank(empty, 1, officers.without(Kind::Lance));
         }
     }
 
+    /// Drops on the seven ranks where any piece may stand.
     #[inline(always)]
-    fn drop(&mut self, to: Bitboard, window: Window, kinds: impl ExactSizeIterator<Item = Kind>) {
-        for kind in kinds {
-            let first = Move::drop(kind, Square::new(window.start()));
-            self.sink.push_set(self.isa, to.window(window), first.word(), 1);
-        }
+    fn drops_behind_far_ranks(&mut self, to: Bitboard, kinds: impl ExactSizeIterator<Item = Kind>) {
+        let rear = Window::rear(self.us);
+        let firsts = kinds.map(|kind| Move::drop(kind, Square::new(rear.start())).word());
+        self.sink.push_sets::<63, I>(self.isa, to.window(rear), firsts);
+    }
+
+    /// Drops on the last rank, which is 1, or the one before it.
+    #[inline(always)]
+    fn drops_on_far_rank(
+        &mut self,
+        to: Bitboard,
+        rank: usize,
+        kinds: impl ExactSizeIterator<Item = Kind>,
+    ) {
+        let (front, left) = (Window::front(self.us), Square::at([rank - 1, 9 - rank][self.us], 0));
+        let squares = to.window(front) >> (left.index() - front.start()) & 0x1ff;
+        self.sink.push_sets::<9, I>(
+            self.isa,
+            squares,
+            kinds.map(|kind| Move::drop(kind, left).word()),
+        );
     }
 
     /// The moves of a piece whose reach may not fit in one window.

@@ -49,7 +49,7 @@ fn parse_hands(text: &str) -> Option<[[usize; 7]; 2]> {
 }
 
 pub fn position_text(position: &Shogi, notation: Notation) -> String {
-    let board = board_text::board_field(position.board(), SIZE);
+    let board = board_text::board_field(&position.board(), SIZE);
     let side = board_text::side_field(position.side, notation);
     let hands = hands_text(position, &Colour::BOTH, notation);
     let number = board_text::move_number(position.ply, notation);
@@ -76,7 +76,7 @@ fn hands_text(position: &Shogi, colours: &[Colour], notation: Notation) -> Strin
 
 pub fn diagram(position: &Shogi) -> String {
     let [sente, gote] = Colour::BOTH.map(|colour| hands_text(position, &[colour], Notation::Usi));
-    let board = board_text::diagram(position.board(), SIZE);
+    let board = board_text::diagram(&position.board(), SIZE);
     format!("{board}In hand: sente {sente}, gote {gote}\n")
 }
 

@@ -1,7 +1,6 @@
 //! The pieces, and what they are worth.
 
 use std::fmt;
-use std::num::NonZeroU8;
 
 use crate::base::{Colour, Score};
 
@@ -77,18 +76,14 @@ impl Kind {
     /// How it moves.
     #[inline(always)]
     pub const fn gait(self) -> Gait {
-        match self {
-            Pawn => Gait::Pawn,
-            Lance => Gait::Lance,
-            Knight => Gait::Knight,
-            Silver => Gait::Silver,
-            Bishop => Gait::Bishop,
-            Rook => Gait::Rook,
-            Gold | Tokin | PromotedLance | PromotedKnight | PromotedSilver => Gait::Gold,
-            King => Gait::King,
-            Horse => Gait::Horse,
-            Dragon => Gait::Dragon,
-        }
+        const GAITS: [Gait; Kind::COUNT] = {
+            use Gait::*;
+            [
+                Pawn, Lance, Knight, Silver, Bishop, Rook, Gold, King, Gold, Gold, Gold, Gold,
+                Horse, Dragon,
+            ]
+        };
+        GAITS[self.index()]
     }
 
     /// How many of its unpromoted kind a set has.
@@ -145,25 +140,25 @@ impl Gait {
 
 /// A kind with its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Piece(NonZeroU8);
+pub struct Piece {
+    colour: Colour,
+    kind: Kind,
+}
 
 impl Piece {
-    /// Keeps the byte from being 0, which leaves that for an empty square.
-    const PRESENT: u8 = 32;
-
     #[inline(always)]
     pub const fn new(colour: Colour, kind: Kind) -> Self {
-        Self(NonZeroU8::new(Self::PRESENT | (colour as u8) << 4 | kind as u8).unwrap())
+        Self { colour, kind }
     }
 
     #[inline(always)]
     pub const fn colour(self) -> Colour {
-        Colour::BOTH[(self.0.get() >> 4 & 1) as usize]
+        self.colour
     }
 
     #[inline(always)]
     pub const fn kind(self) -> Kind {
-        Kind::new((self.0.get() & 15) as usize)
+        self.kind
     }
 
     /// Reads a letter with its `+`, if any.

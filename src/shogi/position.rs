@@ -12,7 +12,8 @@ pub struct Shogi {
     by_colour: [Bitboard; 2],
     by_gait: [Bitboard; Gait::COUNT],
     pinned: Bitboard,
-    board: [Option<Piece>; Square::COUNT],
+    /// The kind on each square, or [`VACANT`].
+    kinds: [Kind; Square::COUNT],
     hands: [Hand; 2],
     /// The index of each king's square, or [`NO_KING`].
     kings: [u8; 2],
@@ -29,6 +30,8 @@ pub struct Shogi {
 
 const _: () = assert!(size_of::<Shogi>() == 320);
 
+/// No move ends on a king, so on a destination this kind can stand for none.
+const VACANT: Kind = Kind::King;
 const NO_KING: u8 = u8::MAX;
 const NO_CHECK: u8 = u8::MAX;
 const DOUBLE_CHECK: u8 = u8::MAX - 1;
@@ -51,7 +54,7 @@ impl Shogi {
             by_colour: [Bitboard::EMPTY; 2],
             by_gait: [Bitboard::EMPTY; Gait::COUNT],
             pinned: Bitboard::EMPTY,
-            board: [None; Square::COUNT],
+            kinds: [VACANT; Square::COUNT],
             hands,
             kings: [NO_KING; 2],
             check: NO_CHECK,
@@ -78,18 +81,20 @@ impl Shogi {
 
     #[inline(always)]
     pub fn piece_on(&self, square: Square) -> Option<Piece> {
-        self.board[square]
+        let colour =
+            if self.pieces(Colour::Gote).contains(square) { Colour::Gote } else { Colour::Sente };
+        self.occupied().contains(square).then_some(Piece::new(colour, self.kinds[square]))
     }
 
     /// The square must be occupied.
     #[inline(always)]
     pub fn kind_on(&self, square: Square) -> Kind {
-        self.board[square].map_or(Kind::Pawn, Piece::kind)
+        self.kinds[square]
     }
 
     /// Every square, in reading order.
-    pub fn board(&self) -> &[Option<Piece>; Square::COUNT] {
-        &self.board
+    pub fn board(&self) -> [Option<Piece>; Square::COUNT] {
+        std::array::from_fn(|index| self.piece_on(Square::new(index)))
     }
 
     #[inline(always)]
@@ -147,6 +152,12 @@ impl Shogi {
         }
     }
 
+    /// The kind that a legal move takes.
+    #[inline(always)]
+    pub fn victim(&self, mv: Move) -> Option<Kind> {
+        Some(self.kinds[mv.to()]).filter(|&kind| kind != VACANT)
+    }
+
     /// The kind that a move leaves on its destination.
     #[inline(always)]
     pub fn arrival(&self, mv: Move) -> Kind {
@@ -165,29 +176,31 @@ impl Shogi {
     pub(super) fn play(&mut self, mv: Move) -> Delta {
         let (us, to) = (self.side, mv.to());
         let mut delta = Delta::default();
-        let kind = self.arrival(mv);
-        match mv.origin() {
+        let kind = match mv.origin() {
             Origin::Hand(kind) => {
                 self.hands[us].remove(kind);
                 delta.removed[0] = token(us, kind, Place::Hand(self.hands[us].count(kind)));
+                kind
             }
             Origin::Board(from) => {
-                delta.removed[0] = self.lift(us, self.kind_on(from), from);
-                if let Some(victim) = self.board[to] {
-                    delta.removed[1] = self.lift(!us, victim.kind(), to);
-                    let prize = victim.kind().unpromoted();
+                let kind = std::mem::replace(&mut self.kinds[from], VACANT);
+                delta.removed[0] = self.toggle(us, kind, from);
+                if let Some(victim) = self.victim(mv) {
+                    delta.removed[1] = self.toggle(!us, victim, to);
+                    let prize = victim.unpromoted();
                     delta.added[1] = token(us, prize, Place::Hand(self.hands[us].count(prize)));
                     self.hands[us].add(prize);
                 }
+                if mv.promotes() { kind.promoted() } else { kind }
             }
-        }
+        };
         delta.added[0] = self.put(us, kind, to);
         // Only the piece that moved can give check by a step.
-        let stepped_on = attacks::steps(us, kind.gait(), to) & self.with_gait(Gait::King);
-        self.check =
-            if (stepped_on & self.pieces(!us)).any() { to.index() as u8 } else { NO_CHECK };
+        let steps = attacks::steps(us, kind.gait(), to);
+        let checks = self.king(!us).is_some_and(|king| steps.contains(king));
+        self.check = if checks { to.index() as u8 } else { NO_CHECK };
         self.follows_null = false;
-        self.end_turn();
+        self.end_turn(us);
         delta
     }
 
@@ -195,29 +208,23 @@ impl Shogi {
     #[inline(always)]
     pub(super) fn pass(&mut self) {
         self.follows_null = true;
-        self.end_turn();
+        self.end_turn(self.side);
     }
 
     #[inline(always)]
-    fn end_turn(&mut self) {
-        self.side = !self.side;
+    fn end_turn(&mut self, mover: Colour) {
+        self.side = !mover;
         self.ply += 1;
         self.board_key ^= GOTE_KEY;
-        self.find_pins_and_slider_checks(self.side);
+        self.find_pins_and_slider_checks(!mover);
     }
 
     #[inline(always)]
     fn put(&mut self, colour: Colour, kind: Kind, square: Square) -> Token {
-        self.board[square] = Some(Piece::new(colour, kind));
+        self.kinds[square] = kind;
         if kind == Kind::King {
             self.kings[colour] = square.index() as u8;
         }
-        self.toggle(colour, kind, square)
-    }
-
-    #[inline(always)]
-    fn lift(&mut self, colour: Colour, kind: Kind, square: Square) -> Token {
-        self.board[square] = None;
         self.toggle(colour, kind, square)
     }
 
