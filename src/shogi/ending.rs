@@ -103,9 +103,9 @@ pub fn repetition(line: &[Shogi]) -> Option<Repetition> {
                 None => Repetition::Draw,
             });
         } else if hand.covers(earlier) {
-            by_hand = by_hand.or(Some(Repetition::Win));
+            by_hand = by_hand.or(Some(Repetition::Better));
         } else if earlier.covers(hand) {
-            by_hand = by_hand.or(Some(Repetition::Loss));
+            by_hand = by_hand.or(Some(Repetition::Worse));
         }
     }
     by_hand

@@ -136,6 +136,11 @@ impl Tactics for Shogi {
     }
 
     #[inline(always)]
+    fn may_check(&self, mv: Move) -> bool {
+        self.checks_directly(mv)
+    }
+
+    #[inline(always)]
     fn gain(&self, mv: Move) -> Score {
         self.material_gain(mv)
     }

@@ -139,6 +139,18 @@ fn mate_in_one_is_never_wrong_and_finds_most() {
     assert!(present > 100 && 5 * found >= 4 * present, "{found} of {present}");
 }
 
+#[test]
+fn may_check_finds_the_checks_by_the_piece_that_moves() {
+    for at in laws::random_positions(&starts()) {
+        for mv in at.moves() {
+            let next = at.after(mv);
+            let checkers =
+                next.king(next.side).map(|to| next.attackers(at.side, to, next.occupied()));
+            assert_eq!(at.may_check(mv), checkers.is_some_and(|set| set.contains(mv.to())));
+        }
+    }
+}
+
 /// What `side` makes by taking on `to`, cheapest piece first, for as long as that pays.
 fn best_exchange(at: &Shogi, side: Colour, to: Square, occupied: Bitboard, prize: Score) -> Score {
     let takers = (at.attackers(side, to, occupied) & occupied).into_iter();
@@ -175,8 +187,8 @@ fn the_search_judges_a_repetition_at_its_first_return() {
         (ROOK, "2e3e 1a1b 3e2e 1b1a", Some(Repetition::Draw)),
         (ROOK, "2e1e 1a2a 1e2e 2a1a", Some(Repetition::Loss)),
         (ROOK, "2e1e 1a2a 1e2e 2a1a 2e1e", Some(Repetition::Win)),
-        (PAWNS, "P*5b 5a5b 5i4i 5b4a 4i5i 4a5a", Some(Repetition::Loss)),
-        (PAWNS, "P*5b 5a5b 5i4i 5b4a 4i5i 4a5a P*5b", Some(Repetition::Win)),
+        (PAWNS, "P*5b 5a5b 5i4i 5b4a 4i5i 4a5a", Some(Repetition::Worse)),
+        (PAWNS, "P*5b 5a5b 5i4i 5b4a 4i5i 4a5a P*5b", Some(Repetition::Better)),
     ] {
         assert_eq!(Shogi::repetition(game(position(sfen), moves).line()), expected, "{moves}");
     }

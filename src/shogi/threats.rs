@@ -1,6 +1,6 @@
 //! Which pieces of a position attack which squares.
 
-use super::{Bitboard, Gait, Shogi, Square, attacks};
+use super::{Bitboard, Gait, Move, Origin, Shogi, Square, attacks};
 use crate::base::Colour;
 
 impl Shogi {
@@ -67,6 +67,16 @@ impl Shogi {
             guarded |= attacks::rook(from, occupied);
         }
         guarded & attacks::king(king)
+    }
+
+    /// Whether the piece that makes a legal move attacks the enemy king from where it arrives.
+    #[inline(always)]
+    pub fn checks_directly(&self, mv: Move) -> bool {
+        let Some(king) = self.king(!self.side) else { return false };
+        attacks::open(self.side, self.arrival(mv).gait(), mv.to()).contains(king)
+            && (attacks::between(king, mv.to()) & self.occupied())
+                .into_iter()
+                .all(|blocker| mv.origin() == Origin::Board(blocker))
     }
 
     /// Whether the side to move mates `king` with a check that cannot be blocked, by a piece that
