@@ -171,6 +171,19 @@ impl Shogi {
         self.board_key ^ zobrist_key(!(gote << 32 | sente))
     }
 
+    /// The board key that a legal move leads to.
+    #[inline(always)]
+    pub(super) fn board_key_after(&self, mv: Move) -> u64 {
+        let key = |colour, kind, square| KEYS[token(colour, kind, Place::Board(square)).index()];
+        let (us, to) = (self.side, mv.to());
+        let mut change = GOTE_KEY ^ key(us, self.arrival(mv), to);
+        if let Origin::Board(from) = mv.origin() {
+            change ^= key(us, self.kind_on(from), from);
+            change ^= self.victim(mv).map_or(0, |victim| key(!us, victim, to));
+        }
+        self.board_key ^ change
+    }
+
     /// Plays a legal move.
     #[inline(always)]
     pub(super) fn play(&mut self, mv: Move) -> Delta {

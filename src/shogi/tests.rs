@@ -140,10 +140,11 @@ fn mate_in_one_is_never_wrong_and_finds_most() {
 }
 
 #[test]
-fn may_check_finds_the_checks_by_the_piece_that_moves() {
+fn direct_checks_and_board_keys_are_foreseen() {
     for at in laws::random_positions(&starts()) {
         for mv in at.moves() {
             let next = at.after(mv);
+            assert_eq!(at.board_key_after(mv), next.board_key());
             let checkers =
                 next.king(next.side).map(|to| next.attackers(at.side, to, next.occupied()));
             assert_eq!(at.may_check(mv), checkers.is_some_and(|set| set.contains(mv.to())));
