@@ -1,0 +1,135 @@
+//! From a position to a decision: what to search, and what to make of the result.
+
+use super::board::move_texts;
+use super::job::{Job, Mode};
+use super::reply::{Decision, Progress, Variation};
+use super::strength::Strength;
+use super::tables::Tables;
+use crate::base::isa::Plain;
+use crate::chu::{Chu, RuleSet};
+use crate::eval::Evaluate;
+use crate::game::{Game, Outcome, Reason, Record, Tactics};
+use crate::search::{Limits, Report, Request};
+use crate::shogi::Shogi;
+
+/// What a game's referees and rivals make of legal moves.
+pub(super) trait Refereed: Game {
+    /// Whether the client may score this move as illegal, so that resigning is better.
+    fn forfeits(_record: &Record<Self>, _mv: Self::Move, _job: &Job) -> bool {
+        false
+    }
+
+    /// Whether to play this move only when there is no other.
+    fn is_last_resort(record: &Record<Self>, mv: Self::Move, job: &Job) -> bool;
+}
+
+impl Refereed for Shogi {
+    /// Referees call the check that completes a perpetual an illegal move.
+    fn is_last_resort(record: &Record<Self>, mv: Self::Move, _: &Job) -> bool {
+        let next = record.position().after(mv);
+        let loss = Outcome::win(next.side(), Reason::PerpetualCheck);
+        record.line().iter().any(|earlier| earlier.key() == next.key())
+            && Self::outcome(&[record.line(), &[next]].concat()) == Some(loss)
+    }
+}
+
+impl Refereed for Chu {
+    fn forfeits(record: &Record<Self>, mv: Self::Move, job: &Job) -> bool {
+        let position = record.position();
+        job.client.strict_chu_referee && !position.is_safe(Plain, mv, position.in_check(Plain))
+    }
+
+    fn is_last_resort(record: &Record<Self>, mv: Self::Move, job: &Job) -> bool {
+        let (position, rules) = (record.position(), job.options.chu);
+        let like_hachu = rules.set == RuleSet::Classic && rules.promote_on_entry;
+        // Analysis is never refereed, and should show the best move.
+        job.go.mode != Mode::Analyse
+            && (like_hachu && position.troubles_hachu(mv)
+                || job.client.strict_chu_referee && position.troubles_xboard(mv))
+    }
+}
+
+pub(super) fn decide<G: Evaluate + Refereed>(
+    job: &Job,
+    record: Record<G>,
+    limits: Limits,
+    among: &[String],
+    tables: &mut Tables,
+    report: &dyn Fn(Progress),
+) -> Decision {
+    let (position, options) = (*record.position(), &job.options);
+    let analysing = job.go.mode == Mode::Analyse;
+    let is_lost = position.decided().is_some_and(|end| end.winner == Some(!position.side()));
+    if is_lost && job.client.hears_verdicts {
+        return Decision::Resign;
+    }
+    if position.may_declare() && among.is_empty() && !analysing {
+        return Decision::Declare;
+    }
+    let root_moves = root_moves(job, &record, among);
+    if root_moves.is_empty() {
+        return Decision::Resign;
+    }
+
+    let strength =
+        if analysing { Strength::FULL } else { Strength::new(options, record.moves().len()) };
+    let shown = options.multi_pv as usize;
+    let request = Request {
+        record,
+        root_moves,
+        limits: strength.restrict(limits),
+        multi_pv: shown.max(strength.candidates()),
+        contempt: options.contempt,
+        // A client that asks for a move at the cap does not enforce it.
+        max_plies: Some(options.max_plies as u32).filter(|&cap| cap > position.ply()),
+    };
+    let mut show = |state: &Report<G::Move>| report(progress(job, &position, state, shown));
+    let mut result = tables.searcher().search(request, &job.control, &mut show);
+
+    let scores: Vec<_> = result.lines.iter().map(|line| line.score).collect();
+    let chosen = strength.choose(&scores, &mut fastrand::Rng::new());
+    result.lines[..=chosen].rotate_right(1);
+    show(&result);
+
+    if job.client.hears_verdicts && !analysing && options.resigns_at(scores[0]) {
+        return Decision::Resign;
+    }
+    let mut line = move_texts(&position, &result.lines[0].moves, job.client.notation).into_iter();
+    line.next().map_or(Decision::Resign, |best| Decision::Move { best, expected_reply: line.next() })
+}
+
+fn root_moves<G: Tactics + Refereed>(job: &Job, record: &Record<G>, among: &[String]) -> Vec<G::Move> {
+    let mut moves = Vec::new();
+    for mv in among.iter().flat_map(|text| record.parse_continuation(text, job.client.notation)) {
+        if !moves.contains(&mv) {
+            moves.push(mv);
+        }
+    }
+    if !moves.is_empty() {
+        return moves;
+    }
+    moves = record.continuations();
+    moves.retain(|&mv| !G::forfeits(record, mv, job));
+    let (last_resorts, others): (Vec<_>, Vec<_>) =
+        moves.into_iter().partition(|&mv| G::is_last_resort(record, mv, job));
+    let position = record.position();
+    let in_check = position.in_check(Plain);
+    let has_safe_other = others.iter().any(|&mv| position.is_safe(Plain, mv, in_check));
+    if has_safe_other { others } else { [others, last_resorts].concat() }
+}
+
+fn progress<G: Game>(job: &Job, position: &G, state: &Report<G::Move>, shown: usize) -> Progress {
+    let variations = state.lines.iter().take(shown).map(|line| Variation {
+        depth: line.depth,
+        selective_depth: line.selective_depth,
+        score: line.score,
+        bound: line.bound,
+        moves: move_texts(position, &line.moves, job.client.notation),
+    });
+    Progress {
+        variations: variations.collect(),
+        nodes: state.nodes,
+        elapsed: state.elapsed,
+        hash_full: state.hash_full,
+    }
+}

@@ -1,0 +1,83 @@
+//! Lines from the client, cleaned up.
+
+use std::io::{BufRead, Read};
+use std::time::{Duration, Instant};
+
+/// A game of 4,000 plies takes about 30 kB.
+const MAX_LINE_BYTES: usize = 1 << 20;
+
+/// The cause to give for [`Input::TooLong`].
+pub const TOO_LONG: &str = "the line is longer than 1 MB";
+
+#[derive(Debug)]
+pub enum Input {
+    /// One or more words with single spaces between them, and when they came.
+    Line(String, Instant),
+    /// The first word of a line that was skipped.
+    TooLong(String),
+    End,
+}
+
+/// Delivers each line that is not blank, and then [`Input::End`].
+pub fn read(mut source: impl BufRead, mut deliver: impl FnMut(Input)) {
+    let mut bytes = Vec::new();
+    while let Ok(1..) = (&mut source).take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes) {
+        let arrived = Instant::now();
+        let text = String::from_utf8_lossy(&bytes);
+        let mut words = text.trim_start_matches('\u{feff}').split_whitespace().peekable();
+        if bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
+            deliver(Input::TooLong(words.next().unwrap_or_default().to_owned()));
+            let _ = source.skip_until(b'\n');
+        } else if words.peek().is_some() {
+            deliver(Input::Line(words.collect::<Vec<_>>().join(" "), arrived));
+        }
+        bytes.clear();
+    }
+    deliver(Input::End);
+}
+
+/// Splits a line into its first word and the rest.
+pub fn split_word(line: &str) -> (&str, &str) {
+    line.split_once(' ').unwrap_or((line, ""))
+}
+
+/// Reads a number that may be negative or have a fraction, as clients' clocks do.
+pub fn number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// A time as a client gave it: never negative, and short enough that sums of times cannot overflow.
+pub fn duration_from_ms(milliseconds: f64) -> Duration {
+    const YEAR_MS: f64 = 365.0 * 24.0 * 3600.0 * 1000.0;
+    Duration::from_micros((milliseconds.clamp(0.0, YEAR_MS) * 1000.0).round() as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(bytes: &[u8]) -> Vec<String> {
+        let mut lines = Vec::new();
+        read(bytes, |input| {
+            lines.push(match input {
+                Input::Line(line, _) => line,
+                Input::TooLong(word) => format!("too long: {word}"),
+                Input::End => "end".to_owned(),
+            });
+        });
+        lines
+    }
+
+    #[test]
+    fn untidy_lines_read_like_clean_ones() {
+        let read = lines(b"\xef\xbb\xbfusi\r\n\r\n \t\n  go\tdepth  1 \r\nx\xff\nquit");
+        assert_eq!(read, ["usi", "go depth 1", "x\u{fffd}", "quit", "end"]);
+    }
+
+    #[test]
+    fn only_a_line_over_the_limit_is_skipped() {
+        let line = |length: usize| format!("a{}b\n", " ".repeat(length - 2));
+        let text = line(MAX_LINE_BYTES) + &line(MAX_LINE_BYTES + 1) + "c\n";
+        assert_eq!(lines(text.as_bytes()), ["a b", "too long: a", "c", "end"]);
+    }
+}

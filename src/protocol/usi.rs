@@ -1,0 +1,225 @@
+//! USI and UCI, as one conversation.
+//!
+//! Commands run in order. While a job runs they wait, except for those that concern the job, and
+//! those that an open-ended search would otherwise hold up for ever.
+
+mod command;
+mod text;
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::time::Instant;
+
+use super::output::{Output, printable};
+use super::{Dialect, Event, Session, options};
+use crate::base::Colour;
+use crate::engine::{Answer, Engine, Go, Mode, Reply, Task};
+use crate::search::{Clock, Limits};
+use command::{Command, GoArgs, Times};
+
+/// The job that owes an answer.
+#[derive(Clone, Copy)]
+struct Running {
+    side: Colour,
+    counting: bool,
+    pondering: bool,
+    /// It ends by itself, once it is no longer pondering.
+    limited: bool,
+    stopping: bool,
+}
+
+pub struct Usi {
+    engine: Engine,
+    dialect: Dialect,
+    output: Output,
+    running: Option<Running>,
+    waiting: VecDeque<Command>,
+    /// How many of the waiting commands the running job has been shown.
+    shown: usize,
+    last_answer: Instant,
+    finished: bool,
+}
+
+impl Session for Usi {
+    fn handle(&mut self, event: Event) {
+        match event {
+            Event::Input(input) => self.waiting.push_back(Command::parse(input, self.dialect)),
+            Event::Engine(letter) => {
+                if let Some(reply) = self.engine.open(letter) {
+                    self.relay(reply);
+                }
+            }
+        }
+        while !self.is_over() {
+            let Some(command) = self.next_command() else { break };
+            self.execute(command);
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.finished || self.output.is_closed()
+    }
+}
+
+impl Usi {
+    pub fn new(engine: Engine, dialect: Dialect) -> Self {
+        Self {
+            engine,
+            dialect,
+            output: Output::default(),
+            running: None,
+            waiting: VecDeque::new(),
+            shown: 0,
+            last_answer: Instant::now(),
+            finished: false,
+        }
+    }
+
+    /// Takes a command that may run now. One that ends the running job stops it and stays in line,
+    /// so that it also ends any job that a command before it starts.
+    fn next_command(&mut self) -> Option<Command> {
+        let Some(job) = &mut self.running else {
+            self.shown = 0;
+            return self.waiting.pop_front();
+        };
+        while !job.stopping {
+            let open_ended = job.pondering || !job.limited;
+            let is_next = self.shown == 0;
+            let runs_now = match self.waiting.get(self.shown)? {
+                Command::PonderHit(_) => job.pondering,
+                Command::IsReady => open_ended || is_next && !job.counting,
+                Command::Position(_) | Command::Display | Command::Refused(_) => {
+                    open_ended && is_next
+                }
+                command => {
+                    job.stopping = match command {
+                        Command::Stop | Command::GameOver => true,
+                        Command::Quit => !job.counting,
+                        Command::Go(..) | Command::EndOfInput => open_ended,
+                        _ => false,
+                    };
+                    false
+                }
+            };
+            if runs_now {
+                return self.waiting.remove(self.shown);
+            }
+            self.shown += 1;
+        }
+        self.engine.stop();
+        None
+    }
+
+    fn execute(&mut self, command: Command) {
+        match command {
+            Command::Greet => self.output.line(text::greeting(self.dialect)),
+            Command::IsReady => {
+                if self.running.is_none() {
+                    self.engine.wait_until_ready();
+                }
+                self.output.line("readyok");
+            }
+            Command::SetOption { name, value } => self.set_option(&name, &value),
+            // Forgetting at the end of a game keeps the cost off the next one's clock.
+            Command::NewGame | Command::GameOver => self.engine.forget(),
+            Command::Position(Ok(text)) => {
+                if let Err(error) = self.engine.set_position(&text) {
+                    self.refuse(error);
+                }
+            }
+            Command::Position(Err(cause)) => {
+                self.engine.mark_stale();
+                self.refuse(cause);
+            }
+            Command::Go(args, arrived) => self.go(*args, arrived),
+            Command::PonderHit(times) => self.ponder_hit(times),
+            Command::Display => {
+                self.warn_if_stale();
+                self.output.line(text::display(self.engine.board()));
+            }
+            Command::Refused(cause) => self.refuse(cause),
+            Command::Quit | Command::EndOfInput => self.finished = true,
+            Command::Stop | Command::Ignored => {}
+        }
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) {
+        match options::with_value(*self.engine.options(), name, value) {
+            Ok(options) => self.engine.configure(options).unwrap_or_else(|why| self.refuse(why)),
+            Err(why) => self.refuse(why),
+        }
+    }
+
+    fn go(&mut self, args: GoArgs, arrived: Instant) {
+        self.warn_if_stale();
+        let board = self.engine.board();
+        let side = board.side();
+        if let Some(error) = args.search_moves.iter().find_map(|text| board.spell(text).err()) {
+            self.refuse(format_args!("searchmoves: {error}"));
+        }
+        let (mode, limits) = if args.infinite {
+            (Mode::Analyse, Limits { move_time: None, ..args.limits })
+        } else {
+            let mode = if args.ponder { Mode::Ponder } else { Mode::Play };
+            (mode, Limits { clock: self.clock(args.times, side), ..args.limits })
+        };
+        let (task, mode) = match args.perft {
+            Some(depth) => (Task::Perft { depth }, Mode::Play),
+            None if args.mate => return self.output.line("checkmate notimplemented"),
+            None => (Task::Search { limits, among: args.search_moves }, mode),
+        };
+        let counting = args.perft.is_some();
+        self.running = Some(Running {
+            side,
+            counting,
+            pondering: mode == Mode::Ponder,
+            limited: counting || mode != Mode::Analyse && limits != Limits::default(),
+            stopping: false,
+        });
+        // A command that waited for another job did not have its clock running meanwhile.
+        self.engine.start(Go { task, mode, after: None }, arrived.max(self.last_answer));
+    }
+
+    fn ponder_hit(&mut self, times: Times) {
+        if let Some(job) = self.running {
+            let clock = self.clock(times, job.side);
+            let limited = job.limited || clock.is_some();
+            self.running = Some(Running { pondering: false, limited, ..job });
+            self.engine.ponder_hit(clock);
+        }
+    }
+
+    fn clock(&self, times: Times, side: Colour) -> Option<Clock> {
+        times.clock(side, self.dialect, self.engine.options().overhead())
+    }
+
+    fn relay(&mut self, reply: Reply) {
+        let answer = match reply {
+            Reply::Progress(progress) => {
+                let ranked = self.engine.options().multi_pv > 1;
+                for (line, rank) in progress.variations.iter().zip(1..) {
+                    let rank = ranked.then_some(rank);
+                    self.output.line(text::info(&progress, line, rank, self.dialect));
+                }
+                return;
+            }
+            Reply::Answer(answer) => answer,
+        };
+        (self.running, self.last_answer) = (None, Instant::now());
+        match answer {
+            Answer::Decision(decision) => self.output.line(text::best_move(&decision, self.dialect)),
+            Answer::Count { by_move, total } => self.output.line(text::count(&by_move, total)),
+            Answer::CountStopped => self.refuse("perft was stopped"),
+        }
+    }
+
+    fn warn_if_stale(&mut self) {
+        if self.engine.is_stale() {
+            self.output.line("info string the last position was not accepted");
+        }
+    }
+
+    fn refuse(&mut self, cause: impl Display) {
+        self.output.line(format_args!("info string error: {}", printable(cause)));
+    }
+}
