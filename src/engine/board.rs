@@ -43,11 +43,7 @@ impl Board {
         Self { record, notation: client.notation }
     }
 
-    pub(super) fn parse(
-        text: &str,
-        options: &Options,
-        client: Client,
-    ) -> Result<Self, SetupError> {
+    pub(super) fn parse(text: &str, options: &Options, client: Client) -> Result<Self, SetupError> {
         let notation = client.notation;
         let record = match options.game {
             GameKind::Shogi => {

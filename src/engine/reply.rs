@@ -34,7 +34,10 @@ pub struct Variation {
 pub enum Answer {
     Decision(Decision),
     /// The lines after each first move, and their total.
-    Count { by_move: Vec<(String, u64)>, total: u64 },
+    Count {
+        by_move: Vec<(String, u64)>,
+        total: u64,
+    },
     CountStopped,
 }
 

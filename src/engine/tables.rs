@@ -8,13 +8,11 @@ pub(super) struct Tables {
     /// `None` until the options have been applied once.
     megabytes: Option<usize>,
     threads: usize,
-    /// Clearing a large table is slow, and clients announce a new game on the engine's clock.
-    used: bool,
 }
 
 impl Tables {
     pub fn new() -> Self {
-        Self { searcher: Searcher::new(), megabytes: None, threads: 1, used: false }
+        Self { searcher: Searcher::new(), megabytes: None, threads: 1 }
     }
 
     pub fn fit(&mut self, options: &Options) -> Result<(), ResourceError> {
@@ -23,21 +21,19 @@ impl Tables {
             self.searcher.set_hash(megabytes)?;
             self.megabytes = Some(megabytes);
         }
-        if self.threads != threads {
-            self.searcher.set_threads(threads)?;
-            self.threads = threads;
+        if let Err(error) = self.searcher.set_threads(threads) {
+            self.searcher.set_threads(self.threads)?;
+            return Err(error);
         }
+        self.threads = threads;
         Ok(())
     }
 
     pub fn clear(&mut self) {
-        if std::mem::take(&mut self.used) {
-            self.searcher.clear();
-        }
+        self.searcher.clear();
     }
 
     pub fn searcher(&mut self) -> &mut Searcher {
-        self.used = true;
         &mut self.searcher
     }
 }

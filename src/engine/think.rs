@@ -95,10 +95,15 @@ pub(super) fn decide<G: Evaluate + Refereed>(
         return Decision::Resign;
     }
     let mut line = move_texts(&position, &result.lines[0].moves, job.client.notation).into_iter();
-    line.next().map_or(Decision::Resign, |best| Decision::Move { best, expected_reply: line.next() })
+    line.next()
+        .map_or(Decision::Resign, |best| Decision::Move { best, expected_reply: line.next() })
 }
 
-fn root_moves<G: Tactics + Refereed>(job: &Job, record: &Record<G>, among: &[String]) -> Vec<G::Move> {
+fn root_moves<G: Tactics + Refereed>(
+    job: &Job,
+    record: &Record<G>,
+    among: &[String],
+) -> Vec<G::Move> {
     let mut moves = Vec::new();
     for mv in among.iter().flat_map(|text| record.parse_continuation(text, job.client.notation)) {
         if !moves.contains(&mv) {

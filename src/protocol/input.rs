@@ -21,7 +21,8 @@ pub enum Input {
 /// Delivers each line that is not blank, and then [`Input::End`].
 pub fn read(mut source: impl BufRead, mut deliver: impl FnMut(Input)) {
     let mut bytes = Vec::new();
-    while let Ok(1..) = (&mut source).take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes) {
+    while let Ok(1..) = (&mut source).take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes)
+    {
         let arrived = Instant::now();
         let text = String::from_utf8_lossy(&bytes);
         let mut words = text.trim_start_matches('\u{feff}').split_whitespace().peekable();

@@ -224,7 +224,10 @@ mod tests {
     fn a_refusal_says_what_would_do() {
         let refusal = |name, value| with_value(Options::default(), name, value).unwrap_err();
         assert_eq!(refusal("", "1"), OptionError::Unknown(String::new()));
-        assert_eq!(refusal("Level", "21").to_string(), "Level takes a number from 1 to 20, not '21'");
+        assert_eq!(
+            refusal("Level", "21").to_string(),
+            "Level takes a number from 1 to 20, not '21'"
+        );
         assert_eq!(refusal("Rules", "").to_string(), "Rules takes one of classic, lishogi, not ''");
     }
 }

@@ -25,7 +25,8 @@ impl Output {
 /// A message that quotes the user, as one short line of ASCII: clients differ in their encodings.
 pub fn printable(message: impl Display) -> String {
     let message = message.to_string();
-    let mut letters = message.chars().map(|c| if c.is_ascii_graphic() || c == ' ' { c } else { '?' });
+    let mut letters =
+        message.chars().map(|c| if c.is_ascii_graphic() || c == ' ' { c } else { '?' });
     let shown: String = letters.by_ref().take(MAX_MESSAGE_CHARS).collect();
     if letters.next().is_some() { shown + "..." } else { shown }
 }

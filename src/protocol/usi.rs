@@ -207,7 +207,9 @@ impl Usi {
         };
         (self.running, self.last_answer) = (None, Instant::now());
         match answer {
-            Answer::Decision(decision) => self.output.line(text::best_move(&decision, self.dialect)),
+            Answer::Decision(decision) => {
+                self.output.line(text::best_move(&decision, self.dialect))
+            }
             Answer::Count { by_move, total } => self.output.line(text::count(&by_move, total)),
             Answer::CountStopped => self.refuse("perft was stopped"),
         }

@@ -12,7 +12,10 @@ use crate::search::{Clock, Limits};
 pub enum Command {
     Greet,
     IsReady,
-    SetOption { name: String, value: String },
+    SetOption {
+        name: String,
+        value: String,
+    },
     NewGame,
     /// The text after the word, or why there is none.
     Position(Result<String, &'static str>),

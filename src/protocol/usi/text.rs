@@ -13,7 +13,12 @@ pub fn greeting(dialect: Dialect) -> String {
 }
 
 /// `rank` counts from 1, and is given when several lines were asked for.
-pub fn info(progress: &Progress, line: &Variation, rank: Option<usize>, dialect: Dialect) -> String {
+pub fn info(
+    progress: &Progress,
+    line: &Variation,
+    rank: Option<usize>,
+    dialect: Dialect,
+) -> String {
     let Variation { depth, selective_depth, .. } = line;
     let Progress { nodes, elapsed, hash_full, .. } = progress;
     let rank = rank.map(|rank| format!(" multipv {rank}")).unwrap_or_default();

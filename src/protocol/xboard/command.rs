@@ -9,8 +9,9 @@ use crate::protocol::input::{Input, TOO_LONG, duration_from_ms, number, split_wo
 /// What a client may send that changes nothing here. XBoard takes an `Error` reply to most of
 /// these for an illegal move.
 const IGNORED: [&str; 19] = [
-    "xboard", "accepted", "rejected", "random", "computer", "name", "rating", "ics", "otim", "draw",
-    "hover", "white", "black", "egtpath", "pause", "resume", "include", "exclude", "setscore",
+    "xboard", "accepted", "rejected", "random", "computer", "name", "rating", "ics", "otim",
+    "draw", "hover", "white", "black", "egtpath", "pause", "resume", "include", "exclude",
+    "setscore",
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,8 +27,14 @@ pub enum Command {
     Force,
     Go(Instant),
     PlayOther,
-    Move { text: String, announced: bool, arrived: Instant },
-    TakeBack { plies: usize },
+    Move {
+        text: String,
+        announced: bool,
+        arrived: Instant,
+    },
+    TakeBack {
+        plies: usize,
+    },
     MoveNow,
     Ping(String),
     Result,
@@ -40,7 +47,10 @@ pub enum Command {
     Ponder(bool),
     Memory(i32),
     Cores(i32),
-    Option { name: String, value: String },
+    Option {
+        name: String,
+        value: String,
+    },
     TimeControl(TimeControl),
     Time(Duration),
     Depth(u32),
@@ -50,7 +60,10 @@ pub enum Command {
     Quit,
     EndOfInput,
     Ignored,
-    Refused { cause: &'static str, line: String },
+    Refused {
+        cause: &'static str,
+        line: String,
+    },
 }
 
 impl Command {

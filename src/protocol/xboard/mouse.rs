@@ -99,7 +99,8 @@ impl<'a> View<'a> {
     /// The one empty square offered for a pass. Stopping on a cyan square takes a second click, so
     /// it is the rearmost.
     fn pass_square(&self, from: Cell) -> Option<Cell> {
-        let passes = |&via: &Cell| self.owner(via).is_none() && self.is_legal(&[from, via, from], "");
+        let passes =
+            |&via: &Cell| self.owner(via).is_none() && self.is_legal(&[from, via, from], "");
         let mut squares = self.neighbours(from).filter(passes);
         if self.board.side() == Colour::Sente { squares.last() } else { squares.next() }
     }

@@ -102,7 +102,8 @@ impl Timer {
             }
         };
         let nodes = self.nodes_per_second.map(|rate| {
-            let share = clock.remaining / clock.moves_to_go.map_or(MOVES_AHEAD, |n| n.saturating_add(1));
+            let share =
+                clock.remaining / clock.moves_to_go.map_or(MOVES_AHEAD, |n| n.saturating_add(1));
             let time = (share + clock.increment).min(clock.remaining / 2) + clock.byoyomi;
             ((time.as_secs_f64() * rate as f64) as u64).max(1)
         });

@@ -1,0 +1,212 @@
+//! USI, as ShogiGUI, ShogiHome and Lishogi-Bot speak it.
+
+pub mod common;
+
+use std::collections::HashSet;
+
+use common::{CHU, Engine, accepts, after, best_moves, errors, run, variations};
+
+const MATE_IN_ONE: &str = "position sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G 1";
+const FAR_BEHIND: &str = "position sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/9/9/4K4 b - 1";
+
+#[test]
+fn the_greeting_declares_the_options() {
+    let lines = run("usi");
+    assert!(lines[0].starts_with("id name Shishi "));
+    assert_eq!(lines.last().unwrap(), "usiok");
+    let options = after(&lines, "option name");
+    for expected in [
+        "USI_Variant type combo default shogi var shogi var chushogi",
+        "Rules type combo default lishogi var classic var lishogi",
+        "Impasse type combo default 27-point var 27-point var 24-point var try-rule var none",
+        "Level type spin default 20 min 1 max 20",
+        "Contempt type spin default 0 min -200 max 200",
+        "PromoteOnEntry type check default false",
+    ] {
+        assert!(options.contains(&expected), "{expected}");
+    }
+}
+
+/// The client's side of a session with ShogiHome 1.29, with shorter times.
+#[test]
+fn a_shogihome_session_gets_each_answer_that_it_waits_for() {
+    let mut engine = Engine::start("usi");
+    let mut exchange = |text: &str, awaited: &str| {
+        engine.send(text);
+        let lines = engine.read_through(awaited);
+        assert_eq!(errors(&lines), [""; 0], "{text}");
+        lines
+    };
+    let played = |lines: Vec<String>| match best_moves(&lines)[..] {
+        [mv] => assert_ne!(mv, "resign"),
+        _ => panic!("{lines:#?}"),
+    };
+    let byoyomi = "btime 0 wtime 0 byoyomi 150";
+    let fischer = "btime -100 wtime 300 binc 300 winc 300";
+    let opening = "position startpos moves 7g7f 3c3d";
+
+    let options = "setoption name Threads value 1\nsetoption name USI_Variant value shogi\n\
+                   setoption name USI_Hash value 32\nsetoption name USI_Ponder value true";
+    exchange(&format!("{options}\nisready"), "readyok");
+    played(exchange(&format!("usinewgame\nposition startpos\ngo {byoyomi}"), "bestmove"));
+    played(exchange(&format!("{opening}\ngo ponder {byoyomi}\nponderhit"), "bestmove"));
+    played(exchange(&format!("{opening} 2g2f 8c8d\ngo ponder {fischer}\nstop"), "bestmove"));
+    played(exchange(&format!("{opening} 2g2f 4c4d\ngo {fischer}"), "bestmove"));
+    let ending = format!("{opening}\ngo ponder {byoyomi}\nstop\ngameover win\nisready");
+    played(exchange(&ending, "readyok"));
+    played(exchange("usinewgame\nposition startpos\ngo infinite\nstop", "bestmove"));
+    let analysis = "setoption name MultiPV value 3\nposition startpos moves 7g7f\ngo infinite";
+    exchange(analysis, "info depth 3");
+    played(exchange("stop", "bestmove"));
+    exchange("position startpos\ngo mate 10000", "checkmate");
+    exchange("position startpos\ngo mate infinite", "checkmate");
+    engine.send("quit");
+    assert_eq!(engine.finish(), [""; 0]);
+}
+
+#[test]
+fn lishogi_bot_gets_a_chu_move() {
+    let go = "go movetime 50.0 btime 9000 wtime 9000 binc 0 winc 0 byoyomi 1000";
+    let lines = run(format!("usi\nisready\n{CHU}\nposition startpos moves \n{go}"));
+    assert_eq!(errors(&lines), [""; 0]);
+    assert!(accepts(&format!("{CHU}\nposition startpos moves"), best_moves(&lines)[0]));
+}
+
+#[test]
+fn early_ponder_takes_its_clock_from_the_hit() {
+    let mut engine = Engine::start("go ponder");
+    engine.read_through("info depth 2");
+    engine.send("isready");
+    assert_eq!(best_moves(&engine.read_through("readyok")), [""; 0]);
+    engine.ask("ponderhit btime 0 wtime 0 byoyomi 100", "bestmove");
+}
+
+#[test]
+fn a_finished_search_holds_its_answer_until_it_is_released() {
+    for (go, release) in
+        [("ponder", "ponderhit"), ("ponder", "gameover lose"), ("infinite", "stop")]
+    {
+        let mut engine = Engine::start(format!("{MATE_IN_ONE}\ngo {go} depth 1"));
+        engine.read_through("info depth 1");
+        engine.send("isready");
+        assert_eq!(best_moves(&engine.read_through("readyok")), [""; 0]);
+        assert_eq!(engine.ask(release, "bestmove"), "G*5b");
+    }
+}
+
+#[test]
+fn info_lines_are_full_ranked_and_legal() {
+    for setup in ["usi", CHU] {
+        let lines = run(format!("{setup}\nsetoption name USI_MultiPV value 3\ngo depth 4"));
+        let last_three = &lines[lines.len() - 4..lines.len() - 1];
+        for (line, rank) in last_three.iter().zip(1..) {
+            let is_name = |word: &&str| word.chars().all(char::is_alphabetic);
+            let names: Vec<_> = line.split(' ').filter(is_name).collect();
+            assert_eq!(
+                names.join(" "),
+                "info depth seldepth multipv score cp nodes nps hashfull time pv"
+            );
+            assert!(line.contains(&format!(" multipv {rank} ")), "{line}");
+        }
+        let firsts: HashSet<_> =
+            variations(last_three).iter().map(|line| line.split(' ').next()).collect();
+        assert_eq!(firsts.len(), 3);
+        assert!(variations(last_three)[0].starts_with(best_moves(&lines)[0]));
+        for line in variations(last_three) {
+            assert!(accepts(&format!("{setup}\nposition startpos moves"), line), "{line}");
+        }
+    }
+}
+
+#[test]
+fn a_mate_is_counted_in_plies() {
+    let lines = run("position sfen 4k4/9/9/4P4/9/9/9/9/4K4 b 2G 1\ngo depth 6");
+    assert!(lines[lines.len() - 2].contains(" score mate 3 "), "{lines:#?}");
+}
+
+#[test]
+fn searchmoves_limits_the_choice() {
+    let lines = run(format!("{MATE_IN_ONE}\ngo searchmoves 5i4i 5i4i 1a1b depth 2"));
+    assert_eq!(best_moves(&lines), ["5i4i"]);
+    assert_eq!(errors(&lines), ["searchmoves: illegal move '1a1b'"]);
+}
+
+#[test]
+fn it_resigns_by_score_only_when_told_to() {
+    assert_ne!(best_moves(&run(format!("{FAR_BEHIND}\ngo depth 2"))), ["resign"]);
+    let lines = run(format!("setoption name ResignScore value 500\n{FAR_BEHIND}\ngo depth 2"));
+    assert_eq!(best_moves(&lines), ["resign"]);
+}
+
+#[test]
+fn each_impasse_rule_has_its_own_win() {
+    let answer = |rule: &str, sfen: &str| {
+        let script =
+            format!("setoption name Impasse value {rule}\nposition sfen {sfen}\ngo depth 2");
+        best_moves(&run(script))[0].to_owned()
+    };
+    let thirty_one_points = "KGG6/GGSS5/SSPP5/9/8k/9/9/9/9 b 2RB6Pb4n4l10p 1";
+    assert_eq!(answer("24-point", thirty_one_points), "win");
+    assert_ne!(answer("try-rule", thirty_one_points), "win");
+    assert_eq!(answer("try-rule", "9/4K4/9/9/8k/9/9/9/9 b 2r 1"), "5b5a");
+}
+
+#[test]
+fn a_move_is_given_after_a_repetition_that_the_client_let_pass() {
+    let position = format!("position startpos moves{}", " 5i5h 5a5b 5h5i 5b5a".repeat(3));
+    let lines = run(format!("{position}\nd\ngo depth 2"));
+    assert_eq!(after(&lines, "result"), ["draw repetition"]);
+    assert!(accepts(&position, best_moves(&lines)[0]));
+}
+
+#[test]
+fn perft_divides_and_outlasts_a_quit() {
+    let lines = run(format!(
+        "go perft 3\n{CHU}\ngo perft 3\nsetoption name Rules value classic\ngo perft 3\nquit"
+    ));
+    assert_eq!(after(&lines, "Nodes searched:"), ["25470", "52599", "48315"]);
+    assert_eq!(after(&lines[..30], "7g7f:"), ["1110"]);
+    assert_eq!(errors(&run("go perft 30\nstop")), ["perft was stopped"]);
+}
+
+#[test]
+fn d_ends_with_the_position_and_the_result() {
+    let lines = run(format!("{MATE_IN_ONE}\nd\n{MATE_IN_ONE} moves G*5b\nd"));
+    assert_eq!(after(&lines, "sfen")[1], "4k4/4G4/4P4/9/9/9/9/9/4K4 w - 2");
+    assert_eq!(after(&lines, "result"), ["none", "sente checkmate"]);
+    assert!(lines.last().unwrap().starts_with("result"));
+}
+
+#[test]
+fn a_change_of_rules_keeps_a_game_that_they_allow() {
+    let classic = "setoption name Rules value classic";
+    let lines = run(format!("{CHU}\nposition startpos moves 7j7h\nd\n{classic}\nd"));
+    assert_eq!(after(&lines, "sfen")[0], after(&lines, "sfen")[1]);
+    let repeating = "position startpos moves 7j7h 6c6e 7h7j 6e6c";
+    let lines = run(format!("{CHU}\n{repeating}\n{classic}\ngo depth 1"));
+    assert_eq!((errors(&lines), best_moves(&lines)), (vec![], vec!["resign"]));
+}
+
+#[test]
+fn a_new_game_forgets_the_last() {
+    let lines = run("go depth 5\nusinewgame\ngo depth 5");
+    let searches: Vec<_> = lines.split(|line| line.starts_with("bestmove")).collect();
+    let untimed = |lines: &[String]| -> Vec<String> {
+        lines.iter().map(|line| line.split(" nps ").next().unwrap().to_owned()).collect()
+    };
+    assert_eq!(untimed(searches[0]), untimed(searches[1]));
+}
+
+#[test]
+fn level_and_variety_vary_the_moves_but_not_a_mate() {
+    for option in ["Level value 1", "Variety value 200"] {
+        let searches = "usinewgame\ngo depth 2\n".repeat(30);
+        let lines = run(format!(
+            "setoption name USI_Hash value 1\nsetoption name {option}\n{searches}{MATE_IN_ONE}\n{searches}"
+        ));
+        let moves = best_moves(&lines);
+        assert!(moves[..30].iter().any(|&mv| mv != moves[0]), "{option}");
+        assert_eq!(moves[30..], ["G*5b"; 30]);
+        assert!(!lines.iter().any(|line| line.contains("multipv")));
+    }
+}
