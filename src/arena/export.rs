@@ -112,7 +112,14 @@ fn pgn<G: Variant>(played: &Played, record: &Record<G>) -> String {
     text + "\n\n"
 }
 
-/// A move of the protocol as XBoard's game reader wants it.
+/// A move of the protocol as XBoard's game reader wants it: `f6f7,f7g8` becomes `f6xf7-g8`.
 fn pgn_move(text: &str) -> String {
-    text.replace("@@@@", "--")
+    // Each square has one letter, at its start.
+    fn squares(leg: &str) -> (&str, &str) {
+        leg.split_at(leg.rfind(char::is_alphabetic).unwrap_or(0))
+    }
+    match text.split_once(',').map(|(first, second)| (squares(first), squares(second))) {
+        Some(((from, via), (_, to))) => format!("{from}x{via}-{to}"),
+        None => text.replace("@@@@", "--"),
+    }
 }

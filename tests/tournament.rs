@@ -1,0 +1,174 @@
+//! `shishi match` with Shishi on both sides.
+
+mod tournament_support;
+
+use std::fs;
+
+use serde_json::Value;
+use tournament_support::Arena;
+
+const QUICK: &str = "--engine cmd=$SHISHI --engine cmd=$SHISHI --each depth=1 --maxmoves 8";
+
+#[test]
+fn both_protocols_play_both_games_alike() {
+    for game in ["shogi", "chu --rules classic", "chu --rules lishogi"] {
+        let [usi, xboard] = ["usi", "xboard"].map(|protocol| {
+            let arena = Arena::new();
+            let out = arena.play(&format!(
+                "--game {game} --engine cmd=$SHISHI proto={protocol} --engine cmd=$SHISHI \
+                 --each depth=1 --maxmoves 30 --log log"
+            ));
+            assert!(out.contains("Elo difference") && !out.contains("With forfeits"), "{out}");
+            arena.column("moves")
+        });
+        assert_eq!(usi, xboard, "{game}");
+    }
+}
+
+#[test]
+fn each_kind_of_limit_is_understood() {
+    for limit in [
+        "tc=0.2+0.01",
+        "tc=0.1 byoyomi=0.01",
+        "st=0.01",
+        "nodes=50",
+        "proto=xboard tc=0.2+0.01",
+        "proto=xboard st=0.01",
+    ] {
+        let arena = Arena::new();
+        arena.play(&format!("{QUICK} --each {limit} timemargin=60000 --games 1 --log log"));
+        assert_eq!(arena.column("reason"), ["max moves"], "{limit}");
+    }
+}
+
+#[test]
+fn each_opening_is_played_with_both_colours() {
+    let arena = Arena::new();
+    arena.write("book", "\u{feff}7g7f 3c3d\r\n\r\n4k4/9/4P4/9/9/9/9/9/4K4 b G 1\r\n");
+    let out = arena.play(
+        "--engine cmd=$SHISHI name=A --engine cmd=$SHISHI name=B proto=xboard --each depth=2 \
+         --openings file=book --games 4 --concurrency 3 --maxmoves 4 --log log",
+    );
+    assert_eq!(arena.column("sente"), ["A", "B", "A", "B"]);
+    assert_eq!(arena.column("reason"), ["max moves", "max moves", "checkmate", "checkmate"]);
+    assert_eq!(arena.column("winner"), [Value::Null, Value::Null, "sente".into(), "sente".into()]);
+    assert_eq!(arena.column("opening_plies"), [2, 2, 0, 0]);
+    assert_eq!(arena.column("moves")[1][1], "3c3d");
+    assert_eq!(arena.column("sfen")[3], "4k4/9/4P4/9/9/9/9/9/4K4 b G 1");
+    assert!(out.contains("Score of A vs B: 1 - 1 - 2 [0.500] 4"), "{out}");
+}
+
+#[test]
+fn the_referee_grants_a_true_declaration() {
+    let arena = Arena::new();
+    arena.write("book", "RBGGKGGBR/1SS3SS1/9/9/9/9/9/9/4k4 b 4P 1");
+    arena.play(&format!("{QUICK} --openings book --log log"));
+    assert_eq!(arena.column("reason"), ["declaration"; 2]);
+    assert_eq!(arena.column("winner"), ["sente"; 2]);
+}
+
+#[test]
+fn the_sequential_test_stops_a_lopsided_match_for_good() {
+    let arena = Arena::new();
+    let command = "--engine cmd=$SHISHI depth=4 --engine cmd=$SHISHI depth=1 --games 200 \
+                   --sprt elo0=0 elo1=300 --resign movecount=2 score=800 --maxmoves 100 --log log";
+    assert!(arena.play(command).contains("H1 was accepted"));
+    let reasons = arena.column("reason");
+    assert!(reasons.len() < 200 && reasons.contains(&"adjudication".into()), "{reasons:?}");
+    assert!(arena.play(command).contains("H1 was accepted"));
+    assert_eq!(arena.column("reason"), reasons);
+}
+
+#[test]
+fn a_torn_log_resumes_to_the_same_games_and_files() {
+    let arena = Arena::new();
+    let command = format!("{QUICK} --games 4 --log log --pgnout pgn --usiout usi");
+    arena.write("pgn", "{an older game}");
+    arena.play(&command);
+    let [log, pgn, usi] = ["log", "pgn", "usi"].map(|name| arena.read(name));
+    let moves = arena.column("moves");
+    assert!(pgn.starts_with("{an older game}\n[Event"));
+
+    let lines: Vec<&str> = log.split_inclusive('\n').collect();
+    arena.write("log", &(lines[..2].concat() + &lines[2][..100]));
+    arena.write("pgn", &pgn[..pgn.match_indices("[Event").nth(1).unwrap().0]);
+    fs::remove_file(arena.path("usi")).unwrap();
+    assert!(arena.play(&command).contains("Resuming after 2 games"));
+    assert!(arena.read("log").starts_with(&lines[..2].concat()));
+    assert_eq!((arena.column("moves"), arena.read("pgn"), arena.read("usi")), (moves, pgn, usi));
+}
+
+#[test]
+fn a_file_that_is_not_this_matchs_log_is_left_alone() {
+    let arena = Arena::new();
+    arena.play(&format!("{QUICK} --log log"));
+    arena.write("notes", "my notes");
+    arena.write("future", "{\"version\":2}\n");
+    let before = ["log", "notes", "future"].map(|name| arena.read(name));
+    for (more, cause) in [
+        ("--log log --each depth=2", "engine1.limit.depth was 1 and is now 2"),
+        ("--log log --game chu", "another match"),
+        ("--log log --seed 5", "another opening"),
+        ("--log log --pgnout log", "already writing"),
+        ("--log notes", "not a line of a match log"),
+        ("--log future", "version 2"),
+    ] {
+        arena.refuses(&format!("{QUICK} {more}"), cause);
+    }
+    assert_eq!(["log", "notes", "future"].map(|name| arena.read(name)), before);
+}
+
+#[test]
+fn pgn_spells_lion_moves_as_xboard_reads_them() {
+    let arena = Arena::new();
+    let board = "k11/12/12/12/5pp5/5pp5/5N6/12/12/12/12/11K";
+    let moves = "12a12b 7g7h7g 12b11b 7g7f7g 11b11c 7g6f6e";
+    arena.write("book", &format!("{board} w - 2 moves {moves}"));
+    arena.play(
+        "--game chu --engine cmd=$SHISHI 'name=a \"b\"]' --engine cmd=$SHISHI name=c --each depth=1 \
+         --openings book --games 1 --maxmoves 1 --pgnout pgn --usiout usi",
+    );
+    let pgn = arena.read("pgn");
+    for part in [
+        "[White \"a _b__\"]\n",
+        &format!("[Variant \"chu\"]\n[FEN \"{board} b - 0 1\"]\n"),
+        "\n\n1... a12a11 2. -- a11b11 3. f6xf7-f6 b11b10 4. f6xg7-g8 ",
+        " {max moves} 1/2-1/2\n",
+    ] {
+        assert!(pgn.contains(part), "{pgn}");
+    }
+    assert!(arena.read("usi").starts_with(&format!("position sfen {board} w - 2 moves 12a12b ")));
+}
+
+#[test]
+fn an_amendment_binds_the_referee_and_both_engines() {
+    let arena = Arena::new();
+    // A pawn that stays unpromoted on the last rank.
+    arena.write("book", "k11/5P6/12/12/12/12/12/12/12/12/12/11K b - 1 moves 7b7a");
+    let command = "--game chu --each depth=1 --openings book --maxmoves 3 \
+                   --engine cmd=$SHISHI proto=xboard --engine cmd=$SHISHI";
+    arena.refuses(command, "book, line 1");
+    for amendment in ["--promote-on-entry", "option.PromoteOnEntry=true"] {
+        assert!(arena.play(&format!("{command} {amendment}")).contains("2  draw: max moves"));
+    }
+}
+
+#[test]
+fn trouble_is_reported_before_play() {
+    let arena = Arena::new();
+    arena.write("book", "7g7f\n7g7e\n");
+    for (more, cause) in [
+        ("--engine cmd=no-such-program", "cannot run 'no-such-program'"),
+        ("--engine cmd=$SHISHI dir=nowhere", "no folder 'nowhere'"),
+        ("--engine cmd=$SHISHI arg=--no-such-flag", "the program ended"),
+        ("--engine cmd=$SHISHI option.Threads=many", "many"),
+        ("--engine cmd=$SHISHI proto=xboard byoyomi=1", "XBoard has no byoyomi"),
+        ("--engine cmd=$SHISHI --openings file=book", "book, line 2"),
+        ("--engine cmd=$SHISHI --openings file=absent", "absent"),
+        ("--engine cmd=$SHISHI --okazaki", "--game chu"),
+        ("", "exactly twice"),
+    ] {
+        arena.refuses(&format!("--tc 1+0.1 --log log --engine cmd=$SHISHI {more}"), cause);
+        assert!(!arena.path("log").exists());
+    }
+}

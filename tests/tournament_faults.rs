@@ -1,0 +1,167 @@
+//! `shishi match` with shell scripts as engines that misbehave, and with a runner that is killed.
+#![cfg(unix)]
+
+mod tournament_support;
+
+use std::fs::File;
+use std::io::Read;
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use tournament_support::Arena;
+
+/// An engine for either protocol. It runs `on_go` when it must move, and `on_stop` when hurried.
+fn mock(on_go: &str, on_stop: &str) -> Arena {
+    let arena = Arena::new();
+    let script = format!(
+        r#"echo started >> starts
+        while read -r line; do
+            echo "$line" >> heard
+            case $line in
+                usi) echo usiok ;;
+                isready) echo readyok ;;
+                protover*) echo 'feature ping=1 memory=1 variants="shogi,chu"'
+                    echo 'feature option="Promote on entry -check 1" option="Rules -combo a /// b"'
+                    echo 'feature option="Okazaki rule -check 0" done=1' ;;
+                ping*) echo "pong ${{line#ping }}" ;;
+                go*) {on_go} ;;
+                stop | '?') {on_stop} ;;
+                quit) exit ;;
+            esac
+        done"#
+    );
+    arena.write("mock", &script);
+    arena
+}
+
+const VERSUS: &str =
+    "--log log --engine cmd=$SHISHI name=Good depth=1 --engine 'cmd=sh mock' name=Bad";
+
+/// Plays a pair of games, and checks that the mock forfeits each and is restarted.
+#[track_caller]
+fn forfeits(arena: &Arena, words: &str, reason: &str, detail: &str) {
+    let out = arena.play(&format!("{VERSUS} {words}"));
+    assert_eq!(arena.column("reason"), [reason; 2], "{out}");
+    assert_eq!(arena.column("winner"), ["sente", "gote"]);
+    assert_eq!(arena.read("starts").lines().count(), 2);
+    for part in [
+        detail,
+        "Score of Good vs Bad: 0 - 0 - 0",
+        "Elo difference: unknown",
+        "Forfeits, counted apart: Good 0, Bad 2",
+        "With forfeits as losses: 2 - 0 - 0 [1.000] 2, Elo +inf",
+    ] {
+        assert!(out.contains(part), "{out}");
+    }
+}
+
+#[test]
+fn a_crash_forfeits() {
+    for protocol in ["usi", "xboard"] {
+        let arena = mock("echo out of cheese >&2; exit 3", ":");
+        forfeits(&arena, &format!("proto={protocol} st=60"), "crash", "3) out of cheese");
+    }
+}
+
+#[test]
+fn an_overstep_forfeits() {
+    forfeits(&mock(":", "echo bestmove resign"), "st=0.01", "time forfeit", "within 110 ms");
+    let words = "proto=xboard tc=0.02+0.01 timemargin=5";
+    forfeits(&mock(":", "echo move c3c4"), words, "time forfeit", "within 35 ms");
+}
+
+#[test]
+fn a_silent_hang_forfeits() {
+    forfeits(&mock("sleep 600", ":"), "st=0.01 --concurrency 2", "hang", "nor after 'stop'");
+}
+
+#[test]
+fn a_hang_that_keeps_talking_forfeits() {
+    let arena = mock("while :; do printf '\\377\\n'; sleep 0.01; done", ":");
+    forfeits(&arena, "proto=xboard tc=0.01 --concurrency 2", "hang", "nor after '?'");
+}
+
+#[test]
+fn illegal_moves_and_false_claims_forfeit() {
+    for (protocol, answer, reason, detail) in [
+        ("usi", "bestmove 5e1a", "illegal move", "'5e1a'"),
+        ("usi", "bestmove", "illegal move", "malformed"),
+        ("usi", "bestmove win", "false claim", "a win"),
+        ("usi", "info string error: bad position", "refusal", "bad position"),
+        ("xboard", "move a1a2,\\nmove a2a3", "illegal move", "'a1a2,a2a3'"),
+        ("xboard", "1/2-1/2 {bored}", "false claim", "a draw"),
+        ("xboard", "Illegal move: c3c4", "refusal", "c3c4"),
+    ] {
+        let arena = mock(&format!("printf '{answer}\\r\\n'"), ":");
+        forfeits(&arena, &format!("proto={protocol} st=60"), reason, detail);
+    }
+}
+
+#[test]
+fn a_result_line_resigns_for_one_colour_and_is_a_false_claim_for_the_other() {
+    let arena = mock("echo '1-0 {so I say}'", ":");
+    arena.play(&format!("{VERSUS} proto=xboard st=60"));
+    assert_eq!(arena.column("reason"), ["resignation", "false claim"]);
+}
+
+#[test]
+fn a_resignation_is_a_fair_loss_and_elo_may_be_infinite() {
+    let arena = mock("echo bestmove resign", ":");
+    let out = arena.play(&format!("{VERSUS} st=60 option.Typo=1"));
+    assert!(out.contains("Elo difference: +inf") && out.contains("no option 'Typo'"), "{out}");
+    assert_eq!(arena.read("starts").lines().count(), 1);
+}
+
+#[test]
+fn an_xboard_engine_is_told_the_rules_that_it_knows() {
+    let arena = mock("echo resign", ":");
+    arena.play(&format!("{VERSUS} proto=xboard st=10 --game chu --okazaki --games 1"));
+    let heard = arena.read("heard");
+    for part in [
+        "\nmemory 64\noption Promote on entry=0\noption Okazaki rule=1\n",
+        "\nnew\nvariant chu\nforce\nlevel 0 1 0\n",
+        "\ntime 58000\n",
+    ] {
+        assert!(heard.contains(part), "{heard}");
+    }
+}
+
+#[test]
+fn an_engine_that_cannot_play_the_match_is_refused() {
+    let arena = mock(":", ":");
+    arena.write("book", "4k4/9/9/9/9/9/9/9/4K4 b P 1");
+    arena.refuses(&format!("{VERSUS} st=1 --game chu"), "engine 'Bad': does not play chu");
+    arena.refuses(&format!("{VERSUS} proto=xboard nodes=9"), "takes no node limit");
+    arena.refuses(&format!("{VERSUS} proto=xboard st=1 --openings book"), "no set-up position");
+    arena.write("mock", "cat > /dev/null");
+    arena.refuses(&format!("{VERSUS} st=1 timeout=0.1"), "no answer to 'usi'");
+}
+
+#[test]
+fn a_signal_leaves_no_process_and_loses_no_game() {
+    for signal in ["TERM", "KILL"] {
+        // In its second game the mock hangs in a child of its own, which holds a named pipe open.
+        let hang = "sleep 600 > pipe";
+        let on_go = format!("[ $(grep -c ^go heard) = 2 ] && {hang}; echo bestmove resign");
+        let arena = mock(&on_go, ":");
+        assert!(Command::new("mkfifo").arg(arena.path("pipe")).status().unwrap().success());
+        let command = format!("{VERSUS} st=600 --games 3");
+        let mut runner =
+            arena.command(&command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut pipe = File::open(arena.path("pipe")).unwrap();
+        while !arena.read("log").ends_with('\n') {
+            thread::sleep(Duration::from_millis(5));
+        }
+        let kill = format!("kill -s {signal} {}", runner.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+
+        let (sender, closed) = mpsc::channel();
+        thread::spawn(move || sender.send(pipe.read_to_end(&mut Vec::new()).is_ok()));
+        assert_eq!(closed.recv_timeout(Duration::from_secs(120)), Ok(true), "{signal}");
+        assert!(!runner.wait().unwrap().success());
+        assert_eq!(arena.column("number"), [1]);
+        assert!(arena.play(&command).contains("Score of Good vs Bad: 3 - 0 - 0"));
+    }
+}
