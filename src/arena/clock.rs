@@ -6,8 +6,11 @@ use super::spec::{EngineSpec, Protocol, TimeControl};
 
 /// XBoard's `st` has whole seconds only, and HaChu spends 40% of them. So a time per move becomes
 /// a sudden-death clock that holds this many moves, topped up after each. HaChu aims at one part
-/// in 58 of such a clock; for any other share, the clock drifts until the mean is right.
+/// in 58 of such a clock.
 const MOVES_IN_HAND: i64 = 58;
+/// The engine is shown its lead or lag on that clock this many times over, so that one that takes
+/// another share soon comes to the right mean.
+const STEERING: i64 = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
@@ -18,7 +21,7 @@ pub struct Clock {
     increment: i64,
     /// Time for each move that cannot be saved.
     period: i64,
-    margin: Duration,
+    margin: i64,
 }
 
 impl Clock {
@@ -34,7 +37,7 @@ impl Clock {
                 Protocol::XBoard => ((MOVES_IN_HAND - 1) * micros(time), micros(time), 0),
             },
         };
-        Some(Self { control, left, increment, period, margin: spec.margin })
+        Some(Self { control, left, increment, period, margin: spec.margin.as_micros() as i64 })
     }
 
     /// USI's `btime`, which leaves out the increment and the byoyomi.
@@ -42,15 +45,25 @@ impl Clock {
         duration(self.left)
     }
 
-    /// All that the next move may take.
-    pub fn available(&self) -> Duration {
-        duration(self.left + self.increment + self.period)
+    pub fn increment(&self) -> Duration {
+        duration(self.increment)
+    }
+
+    /// XBoard's `time`, which includes them.
+    pub fn shown(&self) -> Duration {
+        let (available, full) =
+            (self.left + self.increment + self.period, MOVES_IN_HAND * self.increment);
+        duration(match self.control {
+            TimeControl::PerMove(_) if full > 0 => {
+                (full + STEERING * (available - full)).max(self.increment)
+            }
+            _ => available,
+        })
     }
 
     /// When the flag falls.
     pub fn allowance(&self) -> Duration {
-        (duration(self.left) + duration(self.increment + self.period) + self.margin)
-            .saturating_sub(duration(-self.left))
+        duration(self.left + self.increment + self.period + self.margin)
     }
 
     pub fn charge(&mut self, spent: Duration) {
@@ -97,15 +110,15 @@ mod tests {
 
     #[test]
     fn xboard_engines_average_the_time_per_move_whatever_share_they_take() {
-        for share in [40, 58, 70] {
+        for share in [20, 58, 90] {
             let mut clock = clock(Protocol::XBoard, TimeControl::PerMove(100));
             let mut total = Duration::ZERO;
-            for _ in 0..200 {
-                let spent = clock.available() / share;
+            for _ in 0..100 {
+                let spent = clock.shown() / share;
                 clock.charge(spent);
                 total += spent;
             }
-            assert!((total / 200).as_millis().abs_diff(100) < 10, "{share}: {total:?}");
+            assert!((total / 100).as_millis().abs_diff(100) <= 10, "{share}: {total:?}");
         }
     }
 }

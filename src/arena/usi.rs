@@ -135,7 +135,7 @@ fn go(limit: Limit, turn: &Turn) -> String {
         let mut clocks = [own; 2];
         clocks[!turn.side] = turn.rival_clock.filter(|rival| alike(&rival.control)).unwrap_or(own);
         let [btime, wtime] = clocks.map(|clock| clock.main_time().as_millis());
-        let [binc, winc] = clocks.map(|clock| (clock.available() - clock.main_time()).as_millis());
+        let [binc, winc] = clocks.map(|clock| clock.increment().as_millis());
         command += &match own.control {
             TimeControl::Fischer { .. } => {
                 format!(" btime {btime} wtime {wtime} binc {binc} winc {winc}")

@@ -171,8 +171,8 @@ impl Player for XBoardPlayer<'_> {
         }
 
         let unclocked = if self.limit.nodes.is_some() { Duration::from_secs(1) } else { ENDLESS };
-        let own = turn.clock.map_or(unclocked, |clock| clock.available());
-        let rival = turn.rival_clock.map_or(own, |clock| clock.available());
+        let own = turn.clock.map_or(unclocked, |clock| clock.shown());
+        let rival = turn.rival_clock.map_or(own, |clock| clock.shown());
         let [own, rival] = [own, rival].map(|time| time.as_millis() / 10);
         let command = format!("time {own}\notim {rival}\ngo");
         let allowance = turn.clock.map(|clock| clock.allowance());
