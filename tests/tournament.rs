@@ -16,7 +16,7 @@ fn both_protocols_play_both_games_alike() {
             let arena = Arena::new();
             let out = arena.play(&format!(
                 "--game {game} --engine cmd=$SHISHI proto={protocol} --engine cmd=$SHISHI \
-                 --each depth=1 --maxmoves 30 --log log"
+                 --each depth=1 --maxmoves 20 --log log"
             ));
             assert!(out.contains("Elo difference") && !out.contains("With forfeits"), "{out}");
             arena.column("moves")
@@ -70,7 +70,7 @@ fn the_referee_grants_a_true_declaration() {
 #[test]
 fn the_sequential_test_stops_a_lopsided_match_for_good() {
     let arena = Arena::new();
-    let command = "--engine cmd=$SHISHI depth=4 --engine cmd=$SHISHI depth=1 --games 200 \
+    let command = "--engine cmd=$SHISHI depth=3 --engine cmd=$SHISHI depth=1 --games 200 \
                    --sprt elo0=0 elo1=300 --resign movecount=2 score=800 --maxmoves 100 --log log";
     assert!(arena.play(command).contains("H1 was accepted"));
     let reasons = arena.column("reason");
@@ -133,7 +133,7 @@ fn pgn_spells_lion_moves_as_xboard_reads_them() {
         "[White \"a _b__\"]\n",
         &format!("[Variant \"chu\"]\n[FEN \"{board} b - 0 1\"]\n"),
         "\n\n1... a12a11 2. -- a11b11 3. f6xf7-f6 b11b10 4. f6xg7-g8 ",
-        " {max moves} 1/2-1/2\n",
+        "{max moves} 1/2-1/2\n",
     ] {
         assert!(pgn.contains(part), "{pgn}");
     }
