@@ -60,6 +60,7 @@ fn perpetual_check_loses_when_the_evasion_completes_it() {
 #[test]
 fn a_declaration_is_made_when_it_wins() {
     assert_eq!(best_move(&from(DECLARATION), "depth 1"), "win");
+    assert_eq!(best_move(&from(DECLARATION), "infinite"), "win");
     assert_plays_a_move(&from(&DECLARATION.replace("3Pb4n4l13p", "2Pb4n4l14p")), "depth 1");
 }
 

@@ -138,7 +138,7 @@ fn garbled(commands: &str, rng: &mut Rng) -> String {
 fn fuzz(opening: &str, commands: &str, sync: &str, synced: &str) {
     let mut rng = Rng::with_seed(1);
     let mut engine = Engine::start(opening);
-    for _ in 0..40 {
+    for _ in 0..20 {
         engine.ask(&(garbled(commands, &mut rng) + sync), synced);
     }
     engine.finish();

@@ -63,7 +63,8 @@ pub(super) fn decide<G: Evaluate + Refereed>(
     if is_lost && job.client.hears_verdicts {
         return Decision::Resign;
     }
-    if position.may_declare() && among.is_empty() && !analysing {
+    let declares = position.may_declare() && among.is_empty();
+    if declares && !analysing {
         return Decision::Declare;
     }
     let root_moves = root_moves(job, &record, among);
@@ -91,6 +92,9 @@ pub(super) fn decide<G: Evaluate + Refereed>(
     result.lines[..=chosen].rotate_right(1);
     show(&result);
 
+    if declares {
+        return Decision::Declare;
+    }
     if job.client.hears_verdicts && !analysing && options.resigns_at(scores[0]) {
         return Decision::Resign;
     }
