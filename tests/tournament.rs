@@ -68,15 +68,18 @@ fn the_referee_grants_a_true_declaration() {
 }
 
 #[test]
-fn the_sequential_test_stops_a_lopsided_match_for_good() {
+fn the_sequential_test_stops_a_match_for_good() {
     let arena = Arena::new();
-    let command = "--engine cmd=$SHISHI depth=3 --engine cmd=$SHISHI depth=1 --games 200 \
-                   --sprt elo0=0 elo1=300 --resign movecount=2 score=800 --maxmoves 100 --log log";
-    assert!(arena.play(command).contains("H1 was accepted"));
-    let reasons = arena.column("reason");
-    assert!(reasons.len() < 200 && reasons.contains(&"adjudication".into()), "{reasons:?}");
-    assert!(arena.play(command).contains("H1 was accepted"));
-    assert_eq!(arena.column("reason"), reasons);
+    // Gote has only a king, so each engine wins one game of every pair.
+    arena.write("book", "4k4/9/9/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL w - 1");
+    let command = format!(
+        "{QUICK} --openings book --resign movecount=1 score=300 --sprt elo0=0 elo1=300 \
+         --games 200 --log log"
+    );
+    for _ in 0..2 {
+        assert!(arena.play(&command).contains("H0 was accepted"));
+        assert_eq!(arena.column("reason"), ["adjudication"; 6]);
+    }
 }
 
 #[test]
