@@ -2,6 +2,7 @@
 
 mod colour;
 pub mod isa;
+pub mod memory;
 mod move_list;
 pub mod score;
 mod zobrist;

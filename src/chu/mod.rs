@@ -17,6 +17,7 @@ mod position;
 mod rules;
 mod square;
 mod star;
+mod survey;
 #[cfg(test)]
 mod tests;
 

@@ -7,6 +7,7 @@ use super::position::Chu;
 use super::rules::Approach;
 use super::square::{Direction, Square};
 use super::star::{self, Lines, Slots};
+use super::survey::{Prospect, survey};
 use crate::base::{Colour, Isa, MoveWord, Sink};
 use crate::game::stage::{IDLE, NOISY, QUIET};
 
@@ -117,43 +118,37 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
             ];
             steppers = steppers & (position.colours[!us].widened().widened() | NEAR_ZONE[us]);
         }
-        steppers.each(
-            #[inline(always)]
-            |from| {
-                let piece = position.piece_on(from);
-                self.direct_moves(piece, from, star::reach(piece, from));
-            },
-        );
+        self.single_movers::<false>(steppers);
     }
 
     #[inline(always)]
     fn sliders(&mut self) {
-        let position = self.position;
-        position.pieces(self.us, Class::Slider).each(
+        self.single_movers::<true>(self.position.pieces(self.us, Class::Slider));
+    }
+
+    #[inline(always)]
+    fn single_movers<const SLIDE: bool>(&mut self, pieces: Bitboard) {
+        let (isa, position) = (self.isa, self.position);
+        survey::<SLIDE, STAGES, I>(
+            isa,
+            position,
+            pieces,
             #[inline(always)]
-            |from| {
-                let piece = position.piece_on(from);
-                let occupied = self.ours.star(from) | self.theirs.star(from);
-                let visible = star::shape(from).visible(occupied);
-                self.direct_moves(piece, from, star::reach(piece, from) & visible);
-            },
+            |piece| self.direct_moves(piece),
         );
     }
 
-    /// The moves of a piece that moves once, to the slots that it attacks.
     #[inline(always)]
-    fn direct_moves(&mut self, piece: Piece, from: Square, attacks: Slots) {
-        let set = MoveSet {
-            moves: attacks & !self.ours.star(from),
-            captures: self.theirs.star(from),
-            base: Move::direct(from, 0, false).word(),
-            stride: Move::PATH_STRIDE,
-        };
+    fn direct_moves(&mut self, prospect: Prospect) {
+        let Prospect { from, moves, enemies } = prospect;
+        let base = Move::direct(from, 0, false).word();
+        let set = MoveSet { moves, captures: enemies, base, stride: Move::PATH_STRIDE };
         let set = self.keep_lion_rules(set, self.lion_was_taken);
-        // The centre stands for the start of the move.
-        let touches_zone = (set.moves | star::shape(from).centre) & star::ZONE[self.us] != 0;
-        if touches_zone && piece.can_promote() {
-            self.offer_with_promotions(piece, set, self.position.approach(from, set.captures));
+        if prospect.touches(star::ZONE[self.us])
+            && let piece = self.position.piece_on(from)
+            && piece.can_promote()
+        {
+            self.offer_with_promotions(piece, set, self.position.approach(from, enemies));
         } else {
             self.offer(set);
         }

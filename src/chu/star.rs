@@ -149,7 +149,8 @@ const fn knight_slot(leap: usize) -> usize {
     16 * (leap / 2) + 12 + leap % 2
 }
 
-static REACH: [[Slots; SQUARES]; Piece::COUNT] = {
+/// The table behind [`reach`].
+pub static REACH: [[Slots; SQUARES]; Piece::COUNT] = {
     let mut reach = [[0; SQUARES]; Piece::COUNT];
     let mut i = 0;
     while i < Piece::COUNT * SQUARES {
@@ -224,6 +225,7 @@ impl Shape {
 /// One side's pieces, line by line. Word `i` holds the `i`th rank, file, diagonal and
 /// antidiagonal, each in its lane. Two short diagonals share a lane, in different rows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(transparent)]
 pub struct Lines([Slots; 16]);
 
 impl Lines {

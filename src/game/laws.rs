@@ -78,6 +78,9 @@ fn instruction_sets_agree<G: Tactics>(position: &G, sfen: &str) {
             let mut list = MoveList::new();
             position.generate::<{ stage::ALL }, _>(isa, &mut list.writer());
             assert_eq!(*list, *moves, "{sfen}");
+            list.clear();
+            position.generate::<{ stage::NOISY }, _>(isa, &mut list.writer());
+            assert_eq!(*list, *moves_of::<G, { stage::NOISY }>(position), "{sfen}");
             let in_check = position.in_check(isa);
             let mut verdicts = vec![[in_check; 2]];
             for &mv in &moves {

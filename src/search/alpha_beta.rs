@@ -58,6 +58,9 @@ struct Node<'a, G: Evaluate> {
 struct Candidate<M> {
     mv: M,
     noisy: bool,
+    checks: bool,
+    /// What is left after the move and its reduction.
+    depth: i32,
     /// In fractions of a ply.
     reduction: i32,
 }
@@ -77,6 +80,9 @@ impl<G: Evaluate> Worker<'_, G> {
         position: &G,
         query: Query<G::Move>,
     ) -> Score {
+        if self.aborted {
+            return 0;
+        }
         if PV {
             self.frames[query.ply].line.clear();
         }
@@ -182,7 +188,7 @@ impl<G: Evaluate> Worker<'_, G> {
         // Razoring: only a capture could make up this much.
         if depth <= RAZORING_MAX_DEPTH && guess + razoring_margin(depth) <= alpha {
             let score = self.quiesce(isa, node.position, ply, alpha, beta);
-            if score <= alpha {
+            if score <= alpha || self.aborted {
                 return Break(score);
             }
         }
@@ -221,7 +227,9 @@ impl<G: Evaluate> Worker<'_, G> {
         let (alpha, excluded) = (bar - 1, node.table_move);
         let query = Query { ply, depth: (depth - 1) / 2, alpha, beta: bar, cut, excluded };
         let others = self.search::<false, I>(isa, node.position, query);
-        if others < bar {
+        if self.aborted {
+            Break(0)
+        } else if others < bar {
             Continue(1 + i32::from(!node.was_pv && others < bar - DOUBLE_EXTENSION_MARGIN))
         } else if bar >= beta && !node.was_pv {
             // Multi-cut: two moves beat beta.
@@ -244,7 +252,13 @@ impl<G: Evaluate> Worker<'_, G> {
         let (mut best, mut best_move) = (-INFINITE, None);
         let (mut number, mut quiet_moves) = (0, 0);
 
-        while let Some(mv) = picker.next(isa, self.supplies(position, ply, node.context)) {
+        loop {
+            if best > -WON && !Self::might_reach_alpha(&node, depth - 1) {
+                picker.keep_only_checks();
+            }
+            let Some(mv) = picker.next(isa, self.supplies(position, ply, node.context)) else {
+                break;
+            };
             // Out of check most moves are safe, and that test can wait until after the pruning.
             if Some(mv) == excluded || node.in_check && !position.is_safe(isa, mv, true) {
                 continue;
@@ -257,7 +271,14 @@ impl<G: Evaluate> Worker<'_, G> {
                 if quiet_moves >= late_move_limit(depth, node.improving) {
                     picker.skip_quiet();
                 }
-                if !picker.gave_sound_capture() && Self::is_futile(isa, &node, candidate) {
+                let hopeless = Self::is_hopeless(&node, candidate);
+                if hopeless {
+                    // Later moves are reduced more, so they have even less hope.
+                    picker.keep_only_checks();
+                }
+                if hopeless
+                    || !picker.gave_sound_capture() && Self::loses_too_much(isa, &node, candidate)
+                {
                     number += 1;
                     continue;
                 }
@@ -311,7 +332,7 @@ impl<G: Evaluate> Worker<'_, G> {
             let finding = Finding {
                 move_word: best_move.map_or(0, MoveWord::word),
                 score: best,
-                bound: Some(if best >= beta { Bound::Lower } else { exact }),
+                bound: if best >= beta { Bound::Lower } else { exact },
                 evaluation: node.evaluation,
                 depth,
                 was_pv: node.was_pv,
@@ -324,11 +345,11 @@ impl<G: Evaluate> Worker<'_, G> {
     /// Late move reductions: the less likely a move is to be best, the shallower its first search.
     #[inline(always)]
     fn weigh(&self, node: &Node<G>, mv: G::Move, number: usize) -> Candidate<G::Move> {
-        let noisy = node.position.is_noisy(mv);
+        let (noisy, checks) = (node.position.is_noisy(mv), node.position.may_check(mv));
         let mut reduction = reduction(node.query.depth, number) - SPARE_PV * i32::from(node.was_pv)
             + REDUCE_AT_CUT_NODE * i32::from(node.query.cut)
             + REDUCE_NOT_IMPROVING * i32::from(!node.improving)
-            - SPARE_CHECK * i32::from(node.position.may_check(mv));
+            - SPARE_CHECK * i32::from(checks);
         if noisy {
             reduction -= SPARE_NOISY;
         } else {
@@ -340,23 +361,32 @@ impl<G: Evaluate> Worker<'_, G> {
                 reduction += REDUCE_AFTER_NOISY_TABLE_MOVE;
             }
         }
-        Candidate { mv, noisy, reduction }
+        let depth = (node.query.depth - 1 - reduction.max(0) / PLY).max(0);
+        Candidate { mv, noisy, checks, depth, reduction }
     }
 
-    /// Whether a move cannot reach alpha, or loses too much material, in the depth that it gets.
+    /// Futility: whether a quiet move could win enough in a search of this depth.
     #[inline(always)]
-    fn is_futile<I: Isa>(isa: I, node: &Node<G>, candidate: Candidate<G::Move>) -> bool {
-        let (position, mv) = (node.position, candidate.mv);
-        let mut floor = noisy_exchange_floor(node.query.depth);
-        if !candidate.noisy && !position.may_check(mv) {
-            let depth = (node.query.depth - 1 - candidate.reduction.max(0) / PLY).max(0);
-            let hope = node.evaluation + futility_margin(depth);
-            if !node.in_check && depth <= FUTILITY_MAX_DEPTH && hope <= node.query.alpha {
-                return true;
-            }
-            floor = quiet_exchange_floor(depth);
-        }
-        !position.exchange_wins(isa, mv, floor)
+    fn might_reach_alpha(node: &Node<G>, depth: i32) -> bool {
+        node.in_check
+            || depth > FUTILITY_MAX_DEPTH
+            || node.evaluation + futility_margin(depth) > node.query.alpha
+    }
+
+    #[inline(always)]
+    fn is_hopeless(node: &Node<G>, candidate: Candidate<G::Move>) -> bool {
+        !candidate.noisy && !candidate.checks && !Self::might_reach_alpha(node, candidate.depth)
+    }
+
+    /// Whether a move loses more material than the depth that it gets could win back.
+    #[inline(always)]
+    fn loses_too_much<I: Isa>(isa: I, node: &Node<G>, candidate: Candidate<G::Move>) -> bool {
+        let floor = if candidate.noisy || candidate.checks {
+            noisy_exchange_floor(node.query.depth)
+        } else {
+            quiet_exchange_floor(candidate.depth)
+        };
+        !node.position.exchange_wins(isa, candidate.mv, floor)
     }
 
     /// Searches the position after a move. The first move has no `reduction`, and gets the whole

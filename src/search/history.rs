@@ -1,7 +1,7 @@
 //! Which moves have been good elsewhere in the tree. Each thread keeps its own for a whole game.
 
-use super::memory;
 use super::parameters::HISTORY_LIMIT;
+use crate::base::memory;
 use crate::game::Tactics;
 
 /// Noisy moves are told apart by what they win, in this many steps.

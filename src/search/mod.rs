@@ -4,12 +4,13 @@ mod alpha_beta;
 mod control;
 mod deepening;
 mod history;
-mod memory;
 mod parameters;
 mod picker;
+mod queue;
 mod quiescence;
 mod repetition;
 mod request;
+mod scan;
 mod searcher;
 mod table;
 #[cfg(test)]

@@ -14,8 +14,8 @@ pub const SINGULAR_MIN_DEPTH: i32 = 7;
 /// How far below the singular bound all other moves must fall for a second ply of extension.
 pub const DOUBLE_EXTENSION_MARGIN: Score = 40;
 
-/// Quiescence search tries this many moves, apart from recaptures.
-pub const QUIESCENCE_MOVES: usize = 3;
+/// Quiescence search tries at most this many moves.
+pub const QUIESCENCE_MOVES: usize = 4;
 /// What a capture might win beyond its victim.
 pub const DELTA_MARGIN: Score = 200;
 pub const QUIESCENCE_EXCHANGE_FLOOR: Score = -30;

@@ -1,55 +1,9 @@
 //! Hands out a node's moves, likeliest first, generating each stage only when it is reached.
 
 use super::history::{Context, History};
-use crate::base::{Isa, MoveList, MoveWord};
+use super::queue::Queue;
+use crate::base::{Isa, MoveList, MoveWord, Score};
 use crate::game::{Tactics, stage};
-
-/// Keys are scanned this many at a time, which the compiler turns into vector operations.
-const LANES: usize = 16;
-
-/// One ply's moves, each as a key: its score above its word.
-#[derive(Default)]
-pub struct Queue {
-    keys: Vec<u32>,
-    /// How many are yet to be taken.
-    left: usize,
-    /// The keys in use, with zeros up to a multiple of [`LANES`].
-    padded_len: usize,
-    /// The key last taken. Keys are distinct, so those below it are the ones left.
-    ceiling: u32,
-}
-
-impl Queue {
-    /// Each score fits an `i16`.
-    #[inline(always)]
-    fn fill<M: MoveWord>(&mut self, moves: &[M], score: impl Fn(M) -> i32) {
-        (self.left, self.ceiling) = (moves.len(), u32::MAX);
-        self.padded_len = moves.len().next_multiple_of(LANES);
-        if self.keys.len() < moves.len() + LANES {
-            self.keys.resize(moves.len() + 16 * LANES, 0);
-        }
-        let (keys, padding) = self.keys.split_at_mut(moves.len());
-        padding[..LANES].fill(0);
-        for (key, &mv) in keys.iter_mut().zip(moves) {
-            *key = ((score(mv) + 0x8000) as u32) << 16 | u32::from(mv.word());
-        }
-    }
-
-    /// The best move left. A scan for each is cheaper than a sort, as most nodes take few.
-    #[inline(always)]
-    fn take<M: MoveWord>(&mut self) -> Option<M> {
-        self.left = self.left.checked_sub(1)?;
-        // Subtracting the ceiling wraps the keys below it to the top.
-        let mut best = [0; LANES];
-        for chunk in self.keys[..self.padded_len].as_chunks::<LANES>().0 {
-            for lane in 0..LANES {
-                best[lane] = best[lane].max(chunk[lane].wrapping_sub(self.ceiling));
-            }
-        }
-        self.ceiling = self.ceiling.wrapping_add(best.into_iter().fold(0, u32::max));
-        Some(M::from_word(self.ceiling as u16))
-    }
-}
 
 /// What a picker borrows for each step, so that the search is free to recurse between steps.
 pub struct Supplies<'a, G: Tactics> {
@@ -61,43 +15,66 @@ pub struct Supplies<'a, G: Tactics> {
 }
 
 impl<G: Tactics> Supplies<'_, G> {
+    /// Leaves out the moves that win less than `least_gain` and give no check, and returns the most
+    /// that one of those wins.
     #[inline(always)]
-    fn queue_noisy<I: Isa>(&mut self, isa: I) {
+    fn queue_noisy<I: Isa>(self, isa: I, least_gain: Score) -> Option<Score> {
         let Self { position, history, queue, scratch, .. } = self;
-        let (position, history) = (*position, *history);
         isa.enter(
             #[inline(always)]
             move || {
                 scratch.clear();
                 position.generate::<{ stage::NOISY }, I>(isa, &mut scratch.writer());
+                let mut forgone = Score::MIN;
                 queue.fill(
                     scratch,
                     #[inline(always)]
                     |mv| {
-                        let prospect = 4 * position.gain(mv).min(6000) - position.stake(mv) / 8;
-                        prospect + history.noisy_score(position, mv) / 16
+                        let gain = position.gain(mv);
+                        if gain < least_gain && !position.may_check(mv) {
+                            forgone = forgone.max(gain);
+                            return (0, false);
+                        }
+                        let prospect = 4 * gain.min(6000) - position.stake(mv) / 8;
+                        (prospect + history.noisy_score(position, mv) / 16, true)
                     },
+                );
+                (forgone != Score::MIN).then_some(forgone)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn queue_quiet<I: Isa>(self, isa: I, only_checks: bool) {
+        let Self { position, history, context, queue, scratch } = self;
+        isa.enter(
+            #[inline(always)]
+            move || {
+                scratch.clear();
+                position.generate::<{ stage::QUIET }, I>(isa, &mut scratch.writer());
+                let mut len = scratch.len();
+                if only_checks {
+                    let moves = &mut scratch[..];
+                    len = 0;
+                    for index in 0..moves.len() {
+                        moves[len] = moves[index];
+                        len += usize::from(position.may_check(moves[index]));
+                    }
+                }
+                let scores = history.quiet_scores(position, context);
+                queue.fill(
+                    &scratch[..len],
+                    #[inline(always)]
+                    |mv| (scores.of(position, mv), true),
                 );
             },
         );
     }
 
     #[inline(always)]
-    fn queue_quiet<I: Isa>(&mut self, isa: I) {
-        let Self { position, history, context, queue, scratch } = self;
-        let (position, scores) = (*position, history.quiet_scores(*position, *context));
-        isa.enter(
-            #[inline(always)]
-            move || {
-                scratch.clear();
-                position.generate::<{ stage::QUIET }, I>(isa, &mut scratch.writer());
-                queue.fill(
-                    scratch,
-                    #[inline(always)]
-                    |mv| scores.of(position, mv),
-                );
-            },
-        );
+    fn lend(&mut self) -> Supplies<'_, G> {
+        let Self { position, history, context, .. } = *self;
+        Supplies { position, history, context, queue: self.queue, scratch: self.scratch }
     }
 }
 
@@ -120,6 +97,9 @@ pub struct Picker<M> {
     table_move: Option<M>,
     killer: Option<M>,
     wants_quiet: bool,
+    only_checks: bool,
+    least_gain: Score,
+    forgone_gain: Option<Score>,
     postpones_losing: bool,
     losing: [M; MOST_POSTPONED],
     losing_len: usize,
@@ -135,6 +115,9 @@ impl<M: MoveWord> Picker<M> {
             table_move,
             killer,
             wants_quiet: true,
+            only_checks: false,
+            least_gain: Score::MIN,
+            forgone_gain: None,
             postpones_losing: true,
             losing: [M::from_word(0); MOST_POSTPONED],
             losing_len: 0,
@@ -142,10 +125,24 @@ impl<M: MoveWord> Picker<M> {
         }
     }
 
-    /// Noisy moves, without judging their exchanges, and then quiet ones if wanted.
+    /// Noisy moves that win `least_gain` or check, without judging their exchanges, and then quiet
+    /// ones if wanted.
     #[inline(always)]
-    pub fn for_quiescence(table_move: Option<M>, wants_quiet: bool) -> Self {
-        Self { wants_quiet, postpones_losing: false, ..Self::new(table_move, None) }
+    pub fn for_quiescence(table_move: Option<M>, least_gain: Score, wants_quiet: bool) -> Self {
+        Self { wants_quiet, least_gain, postpones_losing: false, ..Self::new(table_move, None) }
+    }
+
+    /// The most that a move wins which was left out for winning too little.
+    #[inline(always)]
+    pub fn forgone_gain(&self) -> Option<Score> {
+        self.forgone_gain
+    }
+
+    /// Leaves out the quiet moves that give no check, or all of them once they are queued.
+    #[inline(always)]
+    pub fn keep_only_checks(&mut self) {
+        self.wants_quiet &= self.only_checks || self.step != Step::Quiet;
+        self.only_checks = true;
     }
 
     #[inline(always)]
@@ -173,10 +170,10 @@ impl<M: MoveWord> Picker<M> {
         }
         if self.step == Step::GenerateNoisy {
             self.step = Step::Noisy;
-            from.queue_noisy(isa);
+            self.forgone_gain = from.lend().queue_noisy(isa, self.least_gain);
         }
         if self.step == Step::Noisy {
-            while let Some(mv) = from.queue.take() {
+            while let Some(mv) = from.queue.take(isa) {
                 if Some(mv) == self.table_move {
                     continue;
                 }
@@ -221,30 +218,13 @@ impl<M: MoveWord> Picker<M> {
         }
         if self.step == Step::GenerateQuiet {
             self.step = Step::Quiet;
-            from.queue_quiet(isa);
+            from.lend().queue_quiet(isa, self.only_checks);
         }
-        while let Some(mv) = from.queue.take() {
+        while let Some(mv) = from.queue.take(isa) {
             if Some(mv) != self.table_move && Some(mv) != self.killer {
                 return Some(mv);
             }
         }
         None
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_queue_gives_its_moves_in_sorted_order() {
-        let mut queue = Queue::default();
-        let score = |word: u16| i32::from(word.wrapping_mul(7919) as i16) / 4096 * 3000;
-        for len in [0, 1, 16, 700, 17] {
-            let mut moves: Vec<u16> = (1..=len).collect();
-            queue.fill(&moves, score);
-            moves.sort_by_key(|&word| std::cmp::Reverse((score(word), word)));
-            assert_eq!(std::iter::from_fn(|| queue.take()).collect::<Vec<u16>>(), moves);
-        }
     }
 }

@@ -5,7 +5,7 @@ use super::picker::Picker;
 use super::request::Bound;
 use super::table::Finding;
 use super::worker::{NO_EVALUATION, Worker};
-use crate::base::score::{MATE, WON};
+use crate::base::score::{MATE, MAX_EVAL, WON};
 use crate::base::{Isa, MoveWord, Score};
 use crate::eval::Evaluate;
 
@@ -39,65 +39,39 @@ impl<G: Evaluate> Worker<'_, G> {
             return score;
         }
         self.selective_depth = self.selective_depth.max(ply);
-        // This comes before the probe to give the prefetch time.
         let in_check = position.in_check(isa);
+        let mut evaluation = NO_EVALUATION;
+        if !in_check {
+            // Standing pat: some quiet move is taken to be at least as good as doing nothing. It
+            // ends most nodes, and is quicker than waiting for the table.
+            evaluation = self.evaluator.score(isa, position, ply);
+            if evaluation >= beta {
+                return evaluation;
+            }
+        }
         let entry = self.table.probe(position.key());
         let stored = entry.score(ply);
         if beta - alpha == 1 && entry.bounds(stored >= beta) {
             return stored;
         }
-
-        let evaluation =
-            if in_check { NO_EVALUATION } else { self.evaluate(isa, position, ply, entry) };
-        let mut best = ply as Score - MATE;
-        let mut finding = Finding {
-            move_word: 0,
-            score: evaluation,
-            bound: Some(Bound::Lower),
-            evaluation,
-            depth: 0,
-            was_pv: entry.was_pv(),
-        };
-        if !in_check {
-            // Standing pat: some quiet move is taken to be at least as good as doing nothing.
-            let is_better_guess = stored.abs() < WON && entry.bounds(stored > evaluation);
-            best = if is_better_guess { stored } else { evaluation };
-            if best >= beta {
-                if !entry.is_hit() {
-                    self.table.store(position.key(), ply, finding);
-                }
-                return best;
-            }
-            if !entry.is_hit() && position.mate_in_one(isa).is_some() {
-                return MATE - ply as Score - 1;
-            }
-            alpha = alpha.max(best);
+        if !in_check && !entry.is_hit() && position.mate_in_one(isa).is_some() {
+            return MATE - ply as Score - 1;
         }
+        let mut best = evaluation.max(ply as Score - MATE);
+        alpha = alpha.max(evaluation);
 
         let table_move = match Self::table_move(isa, position, entry) {
             Some(mv) if in_check || position.is_noisy(mv) => Some(mv),
             _ => None,
         };
-        let mut picker = Picker::for_quiescence(table_move, in_check);
+        // Delta pruning: with less gain, even an unanswered capture would not reach alpha.
+        let least_gain = if in_check { Score::MIN } else { alpha - evaluation - DELTA_MARGIN };
+        let mut picker = Picker::for_quiescence(table_move, least_gain, in_check);
         let context = self.context(ply);
-        let last_target = self.frames[ply - 1].played.map(G::target);
-        let mut tried = 0;
+        let (mut tried, mut move_word) = (0, 0);
         while let Some(mv) = picker.next(isa, self.supplies(position, ply, context)) {
-            if best > -WON {
-                if !in_check && Some(G::target(mv)) != last_target {
-                    if tried >= QUIESCENCE_MOVES {
-                        continue;
-                    }
-                    // Delta pruning: even an unanswered capture would not reach alpha.
-                    let hope = evaluation + position.gain(mv) + DELTA_MARGIN;
-                    if hope <= alpha && !position.may_check(mv) {
-                        best = best.max(hope.min(WON - 1));
-                        continue;
-                    }
-                }
-                if !position.exchange_wins(isa, mv, QUIESCENCE_EXCHANGE_FLOOR) {
-                    continue;
-                }
+            if best > -WON && !position.exchange_wins(isa, mv, QUIESCENCE_EXCHANGE_FLOOR) {
+                continue;
             }
             if !position.is_safe(isa, mv, in_check) {
                 continue;
@@ -111,19 +85,26 @@ impl<G: Evaluate> Worker<'_, G> {
             }
             best = best.max(score);
             if score > alpha {
-                (alpha, finding.move_word) = (score, mv.word());
+                (alpha, move_word) = (score, mv.word());
                 if score >= beta {
                     break;
                 }
             }
             if best > -WON {
+                if tried >= QUIESCENCE_MOVES {
+                    break;
+                }
                 // One way out of check is enough to show that this is no mate.
                 picker.skip_quiet();
             }
         }
 
-        finding.score = best;
-        finding.bound = Some(if best >= beta { Bound::Lower } else { Bound::Upper });
+        if let Some(gain) = picker.forgone_gain() {
+            best = best.max((evaluation + gain + DELTA_MARGIN).min(MAX_EVAL));
+        }
+        let bound = if best >= beta { Bound::Lower } else { Bound::Upper };
+        let was_pv = entry.was_pv();
+        let finding = Finding { move_word, score: best, bound, evaluation, depth: 0, was_pv };
         self.table.store(position.key(), ply, finding);
         best
     }

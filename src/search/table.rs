@@ -7,9 +7,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
 
-use super::memory;
 use super::request::Bound;
 use crate::base::Score;
+use crate::base::memory;
 use crate::base::score::WON;
 
 const WAYS: usize = 3;
@@ -25,8 +25,7 @@ pub struct Finding {
     /// 0 for none.
     pub move_word: u16,
     pub score: Score,
-    /// `None` where only the evaluation is known.
-    pub bound: Option<Bound>,
+    pub bound: Bound,
     pub evaluation: Score,
     /// 0 for quiescence search.
     pub depth: i32,
@@ -40,7 +39,7 @@ impl Entry {
     fn new(finding: Finding, ply: usize, age: u8) -> Self {
         let Finding { move_word, score, bound, evaluation, depth, was_pv } = finding;
         let score = if score.abs() >= WON { score + score.signum() * ply as Score } else { score };
-        let flags = bound.map_or(0, |bound| bound as u8) | u8::from(was_pv) << 2 | age << 3;
+        let flags = bound as u8 | u8::from(was_pv) << 2 | age << 3;
         Self(
             u64::from(move_word)
                 | u64::from(score as u16) << 16
@@ -193,7 +192,7 @@ impl Table {
         if cheapest >> 2 == -999 {
             let old = cluster.entry(way);
             let much_deeper = old.depth() > finding.depth + 3 + 2 * i32::from(finding.was_pv);
-            if much_deeper && old.staleness(age) == 0 && finding.bound != Some(Bound::Exact) {
+            if much_deeper && old.staleness(age) == 0 && finding.bound != Bound::Exact {
                 return;
             }
             if finding.move_word == 0 {
@@ -214,7 +213,7 @@ mod tests {
     const FINDING: Finding = Finding {
         move_word: 0xabcd,
         score: 7 - MATE,
-        bound: Some(Bound::Upper),
+        bound: Bound::Upper,
         evaluation: -35,
         depth: 9,
         was_pv: true,

@@ -4,7 +4,8 @@ use smallvec::SmallVec;
 
 use super::control::Control;
 use super::history::{Context, Continuation, History};
-use super::picker::{Queue, Supplies};
+use super::picker::Supplies;
+use super::queue::Queue;
 use super::repetition::Trail;
 use super::request::Request;
 use super::table::{Entry, Table};

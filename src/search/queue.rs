@@ -1,0 +1,72 @@
+//! One ply's moves, to be taken best first.
+
+use super::scan::{LANES, greatest_below};
+use crate::base::{Isa, MoveWord};
+
+/// Each move is a key: its score above its word. A scan for each is cheaper than a sort, as most
+/// nodes take few.
+#[derive(Default)]
+pub struct Queue {
+    keys: Vec<[u32; LANES]>,
+    /// The chunks in use. The last is padded with zeros.
+    chunks: usize,
+    /// How many moves are yet to be taken.
+    left: usize,
+    /// The key last taken. Keys are distinct, so those below it are the ones left.
+    ceiling: u32,
+    /// The greatest key, which `fill` finds on its way.
+    first: u32,
+}
+
+impl Queue {
+    /// `rate` gives a move's score, which fits an `i16`, and whether to keep it.
+    #[inline(always)]
+    pub fn fill<M: MoveWord>(&mut self, moves: &[M], mut rate: impl FnMut(M) -> (i32, bool)) {
+        if self.keys.len() < moves.len() / LANES + 2 {
+            self.keys.resize(moves.len() / LANES + 16, [0; LANES]);
+        }
+        let keys = self.keys.as_flattened_mut();
+        let (mut len, mut first) = (0, 0);
+        for &mv in moves {
+            let (score, keep) = rate(mv);
+            let key = ((score + 0x8000) as u32) << 16 | u32::from(mv.word());
+            keys[len] = key;
+            len += usize::from(keep);
+            first = first.max(key * u32::from(keep));
+        }
+        keys[len..len + LANES].fill(0);
+        (self.chunks, self.left, self.ceiling, self.first) = (len.div_ceil(LANES), len, 0, first);
+    }
+
+    #[inline(always)]
+    pub fn take<M: MoveWord, I: Isa>(&mut self, isa: I) -> Option<M> {
+        self.left = self.left.checked_sub(1)?;
+        self.ceiling = match self.ceiling {
+            0 => self.first,
+            ceiling => greatest_below(isa, &self.keys[..self.chunks], ceiling),
+        };
+        Some(M::from_word(self.ceiling as u16))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::isa::{available_levels, dispatch};
+
+    #[test]
+    fn the_kept_moves_come_in_sorted_order_on_every_instruction_set() {
+        let mut queue = Queue::default();
+        let score = |word: u16| i32::from(word.wrapping_mul(7919) as i16) / 4096 * 3000;
+        for level in available_levels() {
+            for len in [0, 1, 24, 700, 25] {
+                let mut moves: Vec<u16> = (1..=len).collect();
+                queue.fill(&moves, |word| (score(word), word % 3 != 0));
+                moves.retain(|word| word % 3 != 0);
+                moves.sort_by_key(|&word| std::cmp::Reverse((score(word), word)));
+                let taken = std::iter::from_fn(|| dispatch!(level, isa => queue.take(isa)));
+                assert_eq!(taken.collect::<Vec<u16>>(), moves, "{level}");
+            }
+        }
+    }
+}
