@@ -139,6 +139,17 @@ fn it_resigns_by_score_only_when_told_to() {
 }
 
 #[test]
+fn a_mated_chu_king_resigns_and_a_stalemated_one_moves() {
+    let answer = |top_ranks| {
+        let sfen = format!("{top_ranks}/12/12/12/12/12/12/12/12/12/1R9K w - 1");
+        let classic = "setoption name Rules value classic";
+        best_moves(&run(format!("{CHU}\n{classic}\nposition sfen {sfen}\ngo depth 2"))).concat()
+    };
+    assert_eq!(answer("kG10/1G10"), "resign");
+    assert!(answer("k11/1R10").starts_with("12a"));
+}
+
+#[test]
 fn each_impasse_rule_has_its_own_win() {
     let answer = |rule: &str, sfen: &str| {
         let script =

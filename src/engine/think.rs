@@ -14,8 +14,8 @@ use crate::shogi::Shogi;
 
 /// What a game's referees and rivals make of legal moves.
 pub(super) trait Refereed: Game {
-    /// Whether the client may score this move as illegal, so that resigning is better.
-    fn forfeits(_record: &Record<Self>, _mv: Self::Move, _job: &Job) -> bool {
+    /// Whether to resign sooner than play this move.
+    fn is_unplayable(_record: &Record<Self>, _mv: Self::Move, _job: &Job) -> bool {
         false
     }
 
@@ -34,9 +34,12 @@ impl Refereed for Shogi {
 }
 
 impl Refereed for Chu {
-    fn forfeits(record: &Record<Self>, mv: Self::Move, job: &Job) -> bool {
+    /// A mated side resigns. A stalemated one steps into attack, unless that forfeits.
+    fn is_unplayable(record: &Record<Self>, mv: Self::Move, job: &Job) -> bool {
         let position = record.position();
-        job.client.strict_chu_referee && !position.is_safe(Plain, mv, position.in_check(Plain))
+        let in_check = position.in_check(Plain);
+        (job.client.strict_chu_referee || job.client.hears_verdicts && in_check)
+            && !position.is_safe(Plain, mv, in_check)
     }
 
     fn is_last_resort(record: &Record<Self>, mv: Self::Move, job: &Job) -> bool {
@@ -118,7 +121,7 @@ fn root_moves<G: Tactics + Refereed>(
         return moves;
     }
     moves = record.continuations();
-    moves.retain(|&mv| !G::forfeits(record, mv, job));
+    moves.retain(|&mv| !G::is_unplayable(record, mv, job));
     let (last_resorts, others): (Vec<_>, Vec<_>) =
         moves.into_iter().partition(|&mv| G::is_last_resort(record, mv, job));
     let position = record.position();
