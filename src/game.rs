@@ -5,6 +5,7 @@ mod delta;
 mod error;
 #[cfg(test)]
 pub mod laws;
+mod mating;
 mod outcome;
 pub mod perft;
 mod record;
@@ -13,6 +14,7 @@ mod tactics;
 
 pub use delta::{Delta, Token};
 pub use error::{MoveError, PositionError};
+pub use mating::{Choice, Effort, Holding, Mating, Turn};
 pub use outcome::{Outcome, Reason};
 pub use record::Record;
 pub use setup::{SetupError, parse_position};
