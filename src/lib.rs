@@ -11,6 +11,7 @@ mod mate;
 mod protocol;
 mod search;
 mod shogi;
+mod train;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod bench;
+mod datagen;
 mod perft;
 mod setup;
 mod solve;
@@ -50,6 +51,8 @@ enum Command {
     Solve(solve::Args),
     /// Play two engines against each other
     Match(tournament::Args),
+    /// Play games against itself, to train on
+    Datagen(datagen::Args),
 }
 
 /// The `shishi` program.
@@ -76,6 +79,7 @@ fn run(cli: Cli) -> CommandResult {
         Some(Command::Perft(args)) => perft::run(args),
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Match(args)) => tournament::run(args),
+        Some(Command::Datagen(args)) => datagen::run(args),
         None => {
             crate::protocol::serve();
             Ok(())

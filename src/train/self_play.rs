@@ -1,0 +1,137 @@
+//! Plays the engine against itself.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use fastrand::Rng;
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use super::games::{GamesError, Played, Ply, ShardWriter};
+use super::starts::{Playable, random_opening};
+use crate::base::{Colour, MoveWord, Score, zobrist_key};
+use crate::game::{Notation, Record};
+use crate::search::{Control, Limits, Request, Searcher};
+
+/// An opening that leaves either side further ahead than this is drawn again.
+const OPENING_LEAD: Score = 1000;
+/// A game is given to the side that keeps a decisive lead for this many plies.
+const DECISIVE_PLIES: i32 = 6;
+/// One game in this many is played to its end, so that the network learns to finish.
+const PLAYED_OUT: u32 = 6;
+/// An iteration is cut short at this multiple of the nodes for a move.
+const NODE_OVERRUN: u64 = 8;
+
+/// A run of games. Each depends on these settings and its number alone, whatever the threads.
+pub struct SelfPlay {
+    pub seed: u64,
+    pub games: u32,
+    /// No iteration starts after this many.
+    pub nodes: u32,
+    /// A place in [`Playable::rule_sets`]. With none, the games take turns.
+    pub rule_set: Option<u8>,
+}
+
+/// What a run added to its file.
+#[derive(Default)]
+pub struct Harvest {
+    pub games: u64,
+    pub positions: u64,
+}
+
+impl SelfPlay {
+    /// Plays, on the current rayon pool, the games that the file lacks.
+    pub fn run<G: Playable>(&self, path: &Path, bar: &ProgressBar) -> Result<Harvest, GamesError> {
+        let mut writer = ShardWriter::open::<G>(path, self.seed, self.nodes)?;
+        let finished = std::mem::take(&mut writer.finished);
+        bar.set_length(self.games.into());
+        bar.set_position(finished.len() as u64);
+        bar.reset_eta();
+        let (output, next) = (Mutex::new((writer, Harvest::default())), AtomicU64::new(0));
+        (0..rayon::current_num_threads()).into_par_iter().try_for_each(|_| {
+            let mut searcher = Searcher::new();
+            // A table that fits in the cache is faster. The usual one serves if this fails.
+            let _ = searcher.set_hash(1 + self.nodes as usize / 4000);
+            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let numbers = numbers.take_while(|&n| n < self.games.into()).map(|n| n as u32);
+            for number in numbers.filter(|number| !finished.contains(number)) {
+                let game = self.play::<G>(&mut searcher, number);
+                let (writer, harvest) = &mut *output.lock().unwrap_or_else(PoisonError::into_inner);
+                writer.append(&game)?;
+                harvest.games += 1;
+                harvest.positions += (game.plies.len() - game.random_plies) as u64;
+                bar.set_message(format!("{} positions", harvest.positions));
+                bar.inc(1);
+            }
+            Ok(())
+        })?;
+        Ok(output.into_inner().unwrap_or_else(PoisonError::into_inner).1)
+    }
+
+    pub fn play<G: Playable>(&self, searcher: &mut Searcher, number: u32) -> Played {
+        // Hashing twice keeps the games of neighbouring seeds apart.
+        let mut rng = Rng::with_seed(zobrist_key(zobrist_key(self.seed) ^ u64::from(number)));
+        let rule_sets = G::rule_sets();
+        let rule_set = self.rule_set.unwrap_or((number % rule_sets.len() as u32) as u8);
+        let rules = rule_sets[usize::from(rule_set)];
+        searcher.clear();
+        let mut record = self.fair_opening::<G>(searcher, rules, &mut rng);
+        let random = |mv: &G::Move| Ply { move_word: mv.word(), score: 0 };
+        let mut plies: Vec<_> = record.moves().iter().map(random).collect();
+        let (random_plies, is_played_out) = (plies.len(), rng.u32(..PLAYED_OUT) == 0);
+        // How long sente has had a decisive lead, or below 0, gote.
+        let mut streak: i32 = 0;
+        let winner = loop {
+            let side = record.position().side();
+            if let Some(outcome) = record.outcome() {
+                break outcome.winner;
+            } else if record.position().may_declare() {
+                break Some(side);
+            } else if streak.abs() >= DECISIVE_PLIES && !is_played_out {
+                break Some(if streak > 0 { Colour::Sente } else { Colour::Gote });
+            } else if plies.len() >= G::MAX_PLIES {
+                break None;
+            }
+            let (mv, score) = self.think(searcher, &record);
+            let leader = ([score, -score][side] / G::DECISIVE).signum();
+            streak = if leader == streak.signum() { streak + leader } else { leader };
+            plies.push(Ply { move_word: mv.word(), score: score as i16 });
+            record.play(mv);
+        };
+        let start = &record.line()[0];
+        let is_usual = start.key() == G::start(rules).key();
+        let sfen = if is_usual { String::new() } else { start.to_text(Notation::Usi) };
+        Played { number, rule_set, sfen, random_plies, plies, winner }
+    }
+
+    fn fair_opening<G: Playable>(
+        &self,
+        searcher: &mut Searcher,
+        rules: G::Rules,
+        rng: &mut Rng,
+    ) -> Record<G> {
+        // The bar rises, so that even a network that finds nothing fair gets a game.
+        let mut lead = OPENING_LEAD;
+        loop {
+            let record = random_opening::<G>(rules, rng);
+            if record.outcome().is_none() && self.think(searcher, &record).1.abs() <= lead {
+                return record;
+            }
+            lead += lead / 16;
+        }
+    }
+
+    /// The game is not over.
+    fn think<G: Playable>(&self, searcher: &mut Searcher, record: &Record<G>) -> (G::Move, Score) {
+        let nodes = u64::from(self.nodes);
+        let limits = Limits {
+            soft_nodes: Some(nodes),
+            nodes: Some(NODE_OVERRUN * nodes),
+            ..Limits::default()
+        };
+        let request = Request::new(record.clone(), limits);
+        let report = searcher.search(request, &Arc::new(Control::new()), &mut |_| {});
+        (report.lines[0].moves[0], report.lines[0].score)
+    }
+}

@@ -1,0 +1,100 @@
+//! Where self-play games begin. A network memorises games that resemble each other, so no two do.
+
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+
+use crate::base::isa::Plain;
+use crate::base::{Colour, Score};
+use crate::chu::{self, Chu, Piece, RuleSet, Square};
+use crate::eval::Evaluate;
+use crate::game::{Game, Notation, Record, board_text};
+use crate::shogi::{self, Shogi};
+
+/// What self-play needs to know of a game.
+pub trait Playable: Evaluate {
+    /// The rules that games are played under. A stored game gives its place in this list.
+    fn rule_sets() -> Vec<Self::Rules>;
+    /// A game is drawn at this length.
+    const MAX_PLIES: usize;
+    /// A lead that all but always wins.
+    const DECISIVE: Score;
+    const RANDOM_PLIES: RangeInclusive<usize>;
+
+    /// The position that the random plies are played from.
+    fn set_up(rules: Self::Rules, _rng: &mut Rng) -> Self {
+        Self::start(rules)
+    }
+}
+
+impl Playable for Shogi {
+    const MAX_PLIES: usize = 400;
+    const DECISIVE: Score = 3000;
+    const RANDOM_PLIES: RangeInclusive<usize> = 6..=24;
+
+    fn rule_sets() -> Vec<shogi::Rules> {
+        vec![shogi::Rules::default()]
+    }
+}
+
+impl Playable for Chu {
+    const MAX_PLIES: usize = 1000;
+    const DECISIVE: Score = 3500;
+    const RANDOM_PLIES: RangeInclusive<usize> = 8..=60;
+
+    fn rule_sets() -> Vec<chu::Rules> {
+        [RuleSet::Classic, RuleSet::Lishogi]
+            .map(|set| chu::Rules { set, ..Default::default() })
+            .into()
+    }
+
+    /// Half of the games start with pieces missing. They are shorter, reach endings that full
+    /// games seldom do, and set unlike pieces against each other.
+    fn set_up(rules: chu::Rules, rng: &mut Rng) -> Self {
+        let start = Self::start(rules);
+        if rng.bool() {
+            return start;
+        }
+        let mut board: Vec<_> = Square::all()
+            .map(|square| Some(start.piece_on(square)).filter(|p| p.is_some()))
+            .collect();
+        let (last, share) = (board.len() - 1, rng.f32() * 0.7);
+        let is_removable = |piece: Option<Piece>| piece.is_some_and(|piece| !piece.is_royal());
+        for number in 0..board.len() / 2 {
+            if is_removable(board[number]) && rng.f32() < share {
+                (board[number], board[last - number]) = (None, None);
+            }
+        }
+        // Each piece comes off the side that has lost less so far.
+        let mut sente_lead = 0;
+        for _ in 0..rng.usize(2..=6) {
+            let richer = if sente_lead > 0 { Colour::Sente } else { Colour::Gote };
+            let choices = (0..=last).filter(|&number| {
+                is_removable(board[number]) && board[number].is_some_and(|p| p.belongs_to(richer))
+            });
+            if let Some(piece) =
+                rng.choice(choices.collect::<Vec<_>>()).and_then(|n| board[n].take())
+            {
+                sente_lead += [-piece.value(), piece.value()][richer];
+            }
+        }
+        let sfen = format!("{} b - 1", board_text::board_field(&board, Self::SIZE));
+        Self::from_text(&sfen, Notation::Usi, rules).expect("any material is playable")
+    }
+}
+
+/// A set-up and some random moves that do not give material away. The game may be over.
+pub fn random_opening<G: Playable>(rules: G::Rules, rng: &mut Rng) -> Record<G> {
+    let mut record = Record::new(G::set_up(rules, rng));
+    for _ in 0..rng.usize(G::RANDOM_PLIES) {
+        let (position, mut moves) = (*record.position(), record.legal_moves());
+        let in_check = position.in_check(Plain);
+        rng.shuffle(&mut moves);
+        let is_sound = |&mv: &G::Move| {
+            position.is_safe(Plain, mv, in_check) && position.exchange_wins(Plain, mv, 0)
+        };
+        let Some(mv) = moves.into_iter().find(is_sound) else { break };
+        record.play(mv);
+    }
+    record
+}
