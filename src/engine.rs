@@ -7,6 +7,7 @@ mod count;
 mod job;
 mod options;
 mod reply;
+mod solve;
 mod strength;
 mod tables;
 mod think;

@@ -92,6 +92,12 @@ fn a_captured_dragon_is_a_rook_in_hand() {
     assert!(accepts(&from("4k4/9/9/9/4+r4/4P4/9/9/K8 b - 1"), "5f5e 5a4a R*9a"));
 }
 
+#[test]
+fn a_problem_with_no_attacking_king_is_solved() {
+    let setup = from("4k4/9/4P4/9/9/9/9/9/9 b G2r2b3g4s4n4l17p 1");
+    assert_eq!(after(&run(format!("{setup}\ngo mate 100000")), "checkmate"), ["G*5b"]);
+}
+
 /// Reading the other side's clock would take longer than the test waits.
 #[test]
 fn each_dialect_reads_the_movers_clock() {

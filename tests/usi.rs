@@ -125,6 +125,31 @@ fn a_mate_is_counted_in_plies() {
 }
 
 #[test]
+fn go_mate_gives_a_line_or_a_verdict_and_never_a_move() {
+    let solve = |setup: &str| {
+        let lines = run(format!("{setup}\ngo mate 100000"));
+        assert_eq!(best_moves(&lines), [""; 0]);
+        after(&lines, "checkmate").concat()
+    };
+    let chu_problem =
+        format!("{CHU}\nposition sfen k11/12/12/1R10/12/12/12/12/12/12/12/1R10 b - 1");
+    let shogi_problem = "position sfen 9/4k4/9/4P4/9/9/9/9/9 b 2G 1";
+    for (problem, plies) in [(chu_problem.as_str(), 1), (shogi_problem, 3)] {
+        let line = solve(problem);
+        assert_eq!(line.split(' ').count(), plies, "{line}");
+        assert_eq!(best_moves(&run(format!("{problem} moves {line}\ngo depth 1"))), ["resign"]);
+    }
+    assert_eq!(solve("position startpos"), "nomate");
+    assert_eq!(solve("position sfen 9 b"), "timeout");
+}
+
+#[test]
+fn the_solver_answers_a_stop_and_hands_back_to_the_search() {
+    let lines = run(format!("{MATE_IN_ONE}\ngo mate infinite\nstop\ngo depth 1"));
+    assert_eq!((after(&lines, "checkmate").len(), best_moves(&lines)), (1, vec!["G*5b"]));
+}
+
+#[test]
 fn searchmoves_limits_the_choice() {
     let lines = run(format!("{MATE_IN_ONE}\ngo searchmoves 5i4i 5i4i 1a1b depth 2"));
     assert_eq!(best_moves(&lines), ["5i4i"]);

@@ -191,6 +191,18 @@ fn hachus_options_change_the_rules() {
 }
 
 #[test]
+fn tsume_plays_both_sides_of_a_problem_beyond_the_search_depth() {
+    let script = "option Tsume=Sente mates\npost\nsd 1\nst 999\ngo\ngo\ngo";
+    let lines = shogi("9/4k4/9/4P4/9/9/9/9/9[GG] w 0 1", script);
+    let thinking = lines.iter().filter(|line| !line.starts_with("move") && !line.contains('{'));
+    let scores: Vec<_> = thinking.map(|line| line.split(' ').nth(1).unwrap()).collect();
+    assert_eq!(scores, ["100002", "-100001", "100001"]);
+    assert_eq!(lines.last().unwrap(), "1-0 {checkmate}");
+    let no_mate = run("xboard\nnew\noption Tsume=Sente mates\nsd 1\ngo");
+    assert_eq!(after(&no_mate, "move").len(), 1);
+}
+
+#[test]
 fn it_resigns_when_hopeless_only_if_allowed() {
     let fen = "kqqqnn6/pppppppppppp/12/12/12/12/12/12/12/12/P11/11K w - 0 1";
     assert!(chu(fen, "sd 1\ngo")[0].starts_with("move "));

@@ -1,12 +1,14 @@
 //! What the engine can be asked to do.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::board::{Board, with_record};
 use super::options::{Client, Options};
 use super::reply::{Answer, Decision, Progress};
 use super::tables::Tables;
-use super::{count, think};
+use super::{count, solve, think};
+use crate::mate::Verdict;
 use crate::search::{Control, Limits};
 
 /// When a job may answer.
@@ -24,6 +26,8 @@ pub enum Mode {
 pub enum Task {
     /// Choose a move: one of `among`, if any of those is legal.
     Search { limits: Limits, among: Vec<String> },
+    /// Look for a mate by checks alone.
+    Mate { time: Option<Duration> },
     /// Count the lines of this length.
     Perft { depth: u32 },
 }
@@ -58,12 +62,16 @@ impl Job {
         let Some(Board { record, .. }) = board else {
             return match self.go.task {
                 Task::Search { .. } => Answer::Decision(Decision::Resign),
+                Task::Mate { .. } => Answer::Mate(Ok(Verdict::Timeout)),
                 Task::Perft { .. } => Answer::Count { by_move: Vec::new(), total: 0 },
             };
         };
         with_record!(record, record => match &self.go.task {
             Task::Search { limits, among } => {
                 Answer::Decision(think::decide(self, record, *limits, among, tables, report))
+            }
+            Task::Mate { time } => {
+                Answer::Mate(solve::solve(self, record.position(), *time, tables, report))
             }
             Task::Perft { depth } => count::divide(self, record.position(), *depth),
         })

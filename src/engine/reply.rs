@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::base::Score;
+use crate::mate::{MemoryError, Verdict};
 use crate::search::Bound;
 
 pub enum Reply {
@@ -39,6 +40,7 @@ pub enum Answer {
         total: u64,
     },
     CountStopped,
+    Mate(Result<Verdict<String>, MemoryError>),
 }
 
 #[derive(Debug, PartialEq, Eq)]

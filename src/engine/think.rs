@@ -3,12 +3,13 @@
 use super::board::move_texts;
 use super::job::{Job, Mode};
 use super::reply::{Decision, Progress, Variation};
+use super::solve;
 use super::strength::Strength;
 use super::tables::Tables;
 use crate::base::isa::Plain;
 use crate::chu::{Chu, RuleSet};
 use crate::eval::Evaluate;
-use crate::game::{Game, Outcome, Reason, Record, Tactics};
+use crate::game::{Game, Mating, Outcome, Reason, Record, Tactics};
 use crate::search::{Limits, Report, Request};
 use crate::shogi::Shogi;
 
@@ -52,7 +53,7 @@ impl Refereed for Chu {
     }
 }
 
-pub(super) fn decide<G: Evaluate + Refereed>(
+pub(super) fn decide<G: Evaluate + Mating + Refereed>(
     job: &Job,
     record: Record<G>,
     limits: Limits,
@@ -73,6 +74,10 @@ pub(super) fn decide<G: Evaluate + Refereed>(
     let root_moves = root_moves(job, &record, among);
     if root_moves.is_empty() {
         return Decision::Resign;
+    }
+    if let Some(mv) = solve::tsume_move(job, &position, &root_moves, limits, tables, report) {
+        let best = position.move_text(mv, job.client.notation);
+        return Decision::Move { best, expected_reply: None };
     }
 
     let strength =

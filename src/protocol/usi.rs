@@ -14,6 +14,7 @@ use super::output::{Output, printable};
 use super::{Dialect, Event, Session, options};
 use crate::base::Colour;
 use crate::engine::{Answer, Engine, Go, Mode, Reply, Task};
+use crate::mate::Verdict;
 use crate::search::{Clock, Limits};
 use command::{Command, GoArgs, Times};
 
@@ -165,15 +166,19 @@ impl Usi {
         };
         let (task, mode) = match args.perft {
             Some(depth) => (Task::Perft { depth }, Mode::Play),
-            None if args.mate => return self.output.line("checkmate notimplemented"),
+            None if args.mate => (Task::Mate { time: limits.move_time }, Mode::Play),
             None => (Task::Search { limits, among: args.search_moves }, mode),
         };
-        let counting = args.perft.is_some();
+        let limited = match task {
+            Task::Search { .. } => mode != Mode::Analyse && limits != Limits::default(),
+            Task::Mate { time } => time.is_some(),
+            Task::Perft { .. } => true,
+        };
         self.running = Some(Running {
             side,
-            counting,
+            counting: args.perft.is_some(),
             pondering: mode == Mode::Ponder,
-            limited: counting || mode != Mode::Analyse && limits != Limits::default(),
+            limited,
             stopping: false,
         });
         // A command that waited for another job did not have its clock running meanwhile.
@@ -211,6 +216,11 @@ impl Usi {
                 self.output.line(text::best_move(&decision, self.dialect))
             }
             Answer::Count { by_move, total } => self.output.line(text::count(&by_move, total)),
+            Answer::Mate(Ok(verdict)) => self.output.line(text::checkmate(&verdict)),
+            Answer::Mate(Err(error)) => {
+                self.refuse(error);
+                self.output.line(text::checkmate(&Verdict::Timeout));
+            }
             Answer::CountStopped => self.refuse("perft was stopped"),
         }
     }

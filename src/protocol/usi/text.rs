@@ -3,6 +3,7 @@
 use crate::base::score::plies_to_mate;
 use crate::engine::{Board, Decision, Progress, Variation};
 use crate::game::Notation;
+use crate::mate::Verdict;
 use crate::protocol::{Dialect, ENGINE_NAME, options};
 use crate::search::Bound;
 
@@ -50,6 +51,14 @@ pub fn best_move(decision: &Decision, dialect: Dialect) -> String {
         _ if dialect == Dialect::Uci => "bestmove 0000".to_owned(),
         Decision::Declare => "bestmove win".to_owned(),
         Decision::Resign => "bestmove resign".to_owned(),
+    }
+}
+
+pub fn checkmate(verdict: &Verdict<String>) -> String {
+    match verdict {
+        Verdict::Mate(line) => format!("checkmate {}", line.join(" ")),
+        Verdict::NoMate => "checkmate nomate".to_owned(),
+        Verdict::Timeout => "checkmate timeout".to_owned(),
     }
 }
 

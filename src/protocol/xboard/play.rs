@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Activity, Role, XBoard, text};
-use crate::engine::{Answer, Decision, Go, Mode, Progress, Reply, Task};
+use crate::engine::{Answer, Decision, Go, Mode, Options, Progress, Reply, Task};
 use crate::search::Limits;
 
 const HINT_TIME: Duration = Duration::from_millis(500);
@@ -42,7 +42,9 @@ impl XBoard {
         if self.activity.is_some() || self.engine.is_stale() {
             return;
         }
-        let ponders = self.engine.options().ponder && !self.timer.counts_nodes();
+        // Neither the solver nor a node count can wait for a ponder hit.
+        let Options { ponder, tsume_attacker, .. } = *self.engine.options();
+        let ponders = ponder && tsume_attacker.is_none() && !self.timer.counts_nodes();
         match self.role {
             Role::Analysing => self.search(Activity::Analysing, Limits::default(), Instant::now()),
             Role::Playing(_) if ponders && self.expected.is_some() => {
