@@ -20,7 +20,8 @@ use std::time::{Duration, Instant};
 
 use thiserror::Error;
 
-pub use board::Board;
+pub(crate) use board::with_record;
+pub use board::{AnyRecord, Board};
 pub use job::{Go, Mode, Task};
 pub use options::{Client, GameKind, MAX_LEVEL, Options};
 pub use reply::{Answer, Decision, Progress, Reply, Variation};

@@ -2,9 +2,8 @@
 
 use super::moves::Move;
 use super::position::Chu;
-use super::square::Square;
 use crate::base::isa::Plain;
-use crate::game::Tactics;
+use crate::game::Record;
 
 impl Chu {
     /// Whether HaChu, under `Promote on entry`, would refuse the move or read it as another.
@@ -20,12 +19,11 @@ impl Chu {
         }
     }
 
-    /// Whether XBoard's referee would forfeit the move: it treats a sole royal as a king, and
-    /// holds lions too to the ban on counter-strikes.
-    pub fn troubles_xboard(&self, mv: Move) -> bool {
-        let strikes_back = self.lion_taken != Square::NONE
-            && mv.to() != self.lion_taken
-            && self.victims(mv)[1].is_lion();
-        strikes_back || !self.keeps_king(Plain, mv, self.in_check(Plain))
+    /// Whether XBoard's referee would forfeit the move as a counter-strike. It knows only the
+    /// unpromoted lion and only where moves end, and bans the strike by any piece.
+    pub fn troubles_xboard(record: &Record<Self>, mv: Move) -> bool {
+        let ([.., before, now], [.., last]) = (record.line(), record.moves()) else { return false };
+        let has_lion = |position: &Self, square| position.piece_on(square).is_born_lion();
+        has_lion(before, last.to()) && !has_lion(before, last.from()) && has_lion(now, mv.to())
     }
 }

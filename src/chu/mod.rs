@@ -202,11 +202,6 @@ impl Tactics for Chu {
     }
 
     #[inline(always)]
-    fn target(mv: Move) -> usize {
-        mv.to().index()
-    }
-
-    #[inline(always)]
     fn slot(&self, mv: Move) -> usize {
         self.piece_on(mv.from()).kind() * BOARD_SQUARES + mv.to().number()
     }

@@ -117,6 +117,7 @@ const PAWN: usize = 0;
 const GO_BETWEEN: usize = 1;
 const LANCE: usize = 2;
 const ELEPHANT_KIND: usize = 3;
+const LION_KIND: usize = 20;
 
 /// `2 * (kind + 1) + colour`, or [`NONE`](Self::NONE) on an empty square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -231,6 +232,11 @@ impl Piece {
     #[inline(always)]
     pub const fn is_lion(self) -> bool {
         matches!(self.class(), Class::Lion)
+    }
+
+    /// A lion that is not a promoted kirin.
+    pub const fn is_born_lion(self) -> bool {
+        self.kind() == LION_KIND
     }
 
     #[inline(always)]

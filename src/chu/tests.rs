@@ -177,3 +177,17 @@ fn a_board_full_of_lions_overflows_no_list() {
     assert!(replies.clone().all(|count| count > 1000));
     assert_eq!(perft::count(&position, 2, LastPly::List), replies.sum::<u64>());
 }
+
+#[test]
+fn moves_that_other_programs_mishandle_are_known() {
+    for (lions, troubles) in [("1n10/1+O10", true), ("1+o10/1N10", false), ("1n10/1N10", false)] {
+        let sfen = format!("11k/11p/{lions}/12/12/12/12/5r2N3/12/P11/K11 b - 1");
+        let record = record(&sfen, CLASSIC, ["11d11c"]);
+        let strike = record.parse_move("7i4i", Notation::Usi).unwrap();
+        assert_eq!(Chu::troubles_xboard(&record, strike), troubles, "{lions}");
+    }
+    let record = record("k7g3/8L3/3g8/3P8/12/12/12/12/12/12/12/11K b - 1", ON_ENTRY, []);
+    let troubles =
+        |mv| record.position().troubles_hachu(record.parse_move(mv, Notation::Usi).unwrap());
+    assert_eq!(["9d9c+", "9d9c", "4b4a", "4b4a+"].map(troubles), [true, false, true, false]);
+}

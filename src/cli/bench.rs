@@ -24,8 +24,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), SendError> {
     let positions = match args.game.game {
-        GameName::Shogi => include_str!("bench/shogi.sfen"),
-        GameName::Chu => include_str!("bench/chu.sfen"),
+        GameName::Shogi => include_str!("../bench_positions/shogi.sfen"),
+        GameName::Chu => include_str!("../bench_positions/chu.sfen"),
     };
     with_game!(args.game, G, rules => search_all::<G>(&args, positions, rules))
 }

@@ -80,10 +80,7 @@ fn run(cli: Cli) -> CommandResult {
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Match(args)) => tournament::run(args),
         Some(Command::Datagen(args)) => datagen::run(args),
-        None => {
-            crate::protocol::serve();
-            Ok(())
-        }
+        None => crate::protocol::serve(),
     }
 }
 

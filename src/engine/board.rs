@@ -7,7 +7,7 @@ use crate::game::{Game, MoveError, Notation, Outcome, Record, SetupError, parse_
 use crate::shogi::Shogi;
 
 #[derive(Clone)]
-pub(super) enum AnyRecord {
+pub enum AnyRecord {
     Shogi(Record<Shogi>),
     Chu(Record<Chu>),
 }
@@ -16,12 +16,12 @@ pub(super) enum AnyRecord {
 macro_rules! with_record {
     ($any:expr, $record:ident => $body:expr) => {
         match $any {
-            $crate::engine::board::AnyRecord::Shogi($record) => $body,
-            $crate::engine::board::AnyRecord::Chu($record) => $body,
+            $crate::engine::AnyRecord::Shogi($record) => $body,
+            $crate::engine::AnyRecord::Chu($record) => $body,
         }
     };
 }
-pub(super) use with_record;
+pub(crate) use with_record;
 
 /// A game of either kind, read and written in one notation.
 ///

@@ -49,7 +49,7 @@ impl Refereed for Chu {
         // Analysis is never refereed, and should show the best move.
         job.go.mode != Mode::Analyse
             && (like_hachu && position.troubles_hachu(mv)
-                || job.client.strict_chu_referee && position.troubles_xboard(mv))
+                || job.client.strict_chu_referee && Chu::troubles_xboard(record, mv))
     }
 }
 

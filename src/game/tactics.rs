@@ -72,9 +72,6 @@ pub trait Tactics: Game {
     /// A move that mates at once, where one is cheap to find. The side to move is not in check.
     fn mate_in_one<I: Isa>(&self, isa: I) -> Option<Self::Move>;
 
-    /// The square where a move ends, in any numbering.
-    fn target(mv: Self::Move) -> usize;
-
     /// Numbers a move by the kind of piece and its destination, whatever its colour.
     fn slot(&self, mv: Self::Move) -> usize;
 

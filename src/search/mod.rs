@@ -19,5 +19,5 @@ mod time;
 mod worker;
 
 pub use control::Control;
-pub use request::{Bound, Clock, Limits, Line, Report, Request};
+pub use request::{Bound, Clock, Limits, Report, Request};
 pub use searcher::{ResourceError, STACK_BYTES, Searcher};

@@ -161,11 +161,6 @@ impl Tactics for Shogi {
     }
 
     #[inline(always)]
-    fn target(mv: Move) -> usize {
-        mv.to().index()
-    }
-
-    #[inline(always)]
     fn slot(&self, mv: Move) -> usize {
         let row = match mv.origin() {
             Origin::Board(_) => self.arrival(mv).index(),

@@ -1,0 +1,105 @@
+//! The hot routines, packaged for `benches/`, which cannot reach the crate's private modules.
+
+use std::hint::black_box;
+use std::sync::Arc;
+
+use crate::base::MoveList;
+use crate::base::isa::dispatch;
+use crate::chu::Chu;
+use crate::eval::{Evaluate, Evaluator};
+use crate::game::perft::{self, LastPly};
+use crate::game::{Notation, Record, parse_position, stage};
+use crate::search::{Control, Limits, Request, Searcher};
+use crate::shogi::Shogi;
+
+/// Gives `measure` each routine's name, and a function that runs it on the `bench` positions and
+/// returns how many items it handled. Being generic, none of this is compiled into the engine.
+pub fn each_workload(mut measure: impl FnMut(&str, &mut dyn FnMut() -> u64)) {
+    workloads::<Shogi>("shogi", include_str!("bench_positions/shogi.sfen"), &mut measure);
+    workloads::<Chu>("chu", include_str!("bench_positions/chu.sfen"), &mut measure);
+}
+
+fn workloads<G: Evaluate>(
+    game: &str,
+    positions: &str,
+    measure: &mut impl FnMut(&str, &mut dyn FnMut() -> u64),
+) {
+    let parse =
+        |text| parse_position(text, Notation::Usi, G::Rules::default()).expect("well formed");
+    let records: Vec<Record<G>> = positions.lines().map(parse).collect();
+    let cases: Vec<_> =
+        records.iter().map(|record| (*record.position(), record.position().moves())).collect();
+    let mut list = MoveList::new();
+
+    macro_rules! for_each_position {
+        ($name:literal, |$isa:ident, $position:ident, $moves:pat_param| $items:expr) => {
+            measure(&format!("{game}/{}", $name), &mut || {
+                dispatch!($isa => {
+                    let mut items = 0;
+                    for ($position, $moves) in black_box(&cases) {
+                        items += $items as u64;
+                    }
+                    items
+                })
+            })
+        };
+    }
+    macro_rules! for_each_move {
+        ($name:literal, |$isa:ident, $position:ident, $mv:ident| $work:expr) => {
+            for_each_position!($name, |$isa, $position, moves| {
+                for &$mv in moves {
+                    black_box($work);
+                }
+                moves.len()
+            })
+        };
+    }
+    macro_rules! generating {
+        ($name:literal, $stages:expr) => {
+            for_each_position!($name, |isa, position, _| {
+                list.clear();
+                position.generate::<{ $stages }, _>(isa, &mut list.writer());
+                black_box(&*list).len()
+            })
+        };
+    }
+
+    generating!("generate all", stage::ALL);
+    generating!("generate noisy", stage::NOISY);
+    generating!("generate quiet", stage::QUIET);
+    for_each_move!("copy and play", |isa, position, mv| {
+        let mut next = *position;
+        black_box(&mut next).apply(isa, mv)
+    });
+    for_each_move!("legality", |isa, position, mv| position.is_legal(isa, mv)
+        && position.is_safe(isa, mv, false));
+    for_each_move!("exchange", |isa, position, mv| position.exchange_wins(isa, mv, 0));
+    for_each_position!("check and mate in one", |isa, position, _| {
+        black_box(position.in_check(isa) || position.mate_in_one(isa).is_some());
+        1
+    });
+    for_each_position!("play and evaluate", |isa, position, moves| {
+        let mut evaluator = Evaluator::new(position);
+        for &mv in moves {
+            let mut next = *position;
+            evaluator.follow(0, next.apply(isa, mv));
+            black_box(evaluator.score(isa, &next, 1));
+        }
+        moves.len()
+    });
+    measure(&format!("{game}/perft 3"), &mut || {
+        cases.iter().map(|(position, _)| perft::count(position, 3, LastPly::List)).sum()
+    });
+
+    // The table and the move picker are timed where they work.
+    let mut searcher = Searcher::new();
+    measure(&format!("{game}/search"), &mut || {
+        searcher.clear();
+        let limits = Limits { nodes: Some(20_000), ..Limits::default() };
+        let search = |record: &Record<G>| {
+            let request = Request::new(record.clone(), limits);
+            searcher.search(request, &Arc::new(Control::new()), &mut |_| {}).nodes
+        };
+        records.iter().map(search).sum()
+    });
+}
