@@ -35,6 +35,9 @@ impl<G: Evaluate> Worker<'_, G> {
         mut alpha: Score,
         beta: Score,
     ) -> Score {
+        if self.aborted {
+            return 0;
+        }
         if let Some(score) = self.final_score(isa, position, ply) {
             return score;
         }
