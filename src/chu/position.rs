@@ -108,6 +108,11 @@ impl Chu {
         self.colours[colour] & self.class(class)
     }
 
+    #[inline(always)]
+    pub fn army_size(&self, colour: Colour) -> u32 {
+        self.colours[colour].len()
+    }
+
     /// The side's royal, if it has exactly one.
     #[inline(always)]
     pub fn king(&self, colour: Colour) -> Option<Square> {

@@ -1,61 +1,57 @@
-//! Scores a position without searching: material, placement and king safety.
+//! Scores a position without searching, by a small network that is updated move by move.
 
 mod chu;
+mod evaluator;
+mod file;
+mod hand;
+mod inputs;
+mod kernels;
+mod network;
 mod shogi;
 
-use std::marker::PhantomData;
+pub use file::NetworkError;
+pub use inputs::{Evaluate, Figure, Geometry, PHASES, Sight};
+pub use kernels::{LANES, ONE};
+pub use network::{LINEAR_LANES, LINEAR_POINTS, MAX_WIDTH, Network, OUTPUT_POINTS};
 
-use crate::base::score::{MAX_EVAL, MAX_PLY};
-use crate::base::{Colour, Isa, Score};
-use crate::game::{Delta, Tactics, Token};
+use crate::base::{Isa, Score};
+use crate::game::Delta;
 
-/// What the side to move gains by having the move.
-const TEMPO: Score = 15;
-
-/// A game's terms of evaluation.
-pub trait Evaluate: Tactics {
-    /// The worth of each token to sente, by its index.
-    const PLACEMENT: &'static [i16];
-
-    /// How well the side's king is sheltered from what threatens it.
-    fn king_safety(&self, colour: Colour) -> Score;
+/// A network if one is given, and else the hand-written terms.
+pub enum Evaluator<'a, G> {
+    Network(evaluator::Evaluator<'a, G>),
+    Hand(Box<hand::Evaluator<G>>),
 }
 
-/// Follows the line being searched, ply by ply.
-pub struct Evaluator<G> {
-    placements: [Score; MAX_PLY + 1],
-    game: PhantomData<G>,
-}
-
-impl<G: Evaluate> Evaluator<G> {
-    pub fn new(root: &G) -> Self {
-        Self { placements: [root.tokens().map(Self::worth).sum(); MAX_PLY + 1], game: PhantomData }
+impl<'a, G: Evaluate> Evaluator<'a, G> {
+    pub fn new(root: &G, network: Option<&'a Network>) -> Self {
+        match network.filter(|network| network.suits::<G>()) {
+            Some(_) => Self::Network(evaluator::Evaluator::new(root, network)),
+            None => Self::Hand(Box::new(hand::Evaluator::new(root))),
+        }
     }
 
-    #[inline(always)]
-    fn worth(token: Token) -> Score {
-        Score::from(G::PLACEMENT[token.index()])
-    }
-
-    /// Notes the move played at `ply`.
     #[inline(always)]
     pub fn follow(&mut self, ply: usize, delta: Delta) {
-        let ([left, taken, passed], [arrived, held]) = (delta.removed, delta.added);
-        let gained = Self::worth(arrived) + Self::worth(held);
-        let lost = Self::worth(left) + Self::worth(taken) + Self::worth(passed);
-        self.placements[ply + 1] = self.placements[ply] + gained - lost;
+        match self {
+            Self::Network(evaluator) => evaluator.follow(ply, delta),
+            Self::Hand(evaluator) => evaluator.follow(ply, delta),
+        }
     }
 
     #[inline(always)]
     pub fn follow_null(&mut self, ply: usize) {
-        self.placements[ply + 1] = self.placements[ply];
+        match self {
+            Self::Network(evaluator) => evaluator.follow_null(ply),
+            Self::Hand(evaluator) => evaluator.follow_null(ply),
+        }
     }
 
-    /// The score of `position`, which is the one at `ply`.
     #[inline(always)]
-    pub fn score<I: Isa>(&mut self, _: I, position: &G, ply: usize) -> Score {
-        let safety = position.king_safety(Colour::Sente) - position.king_safety(Colour::Gote);
-        let for_sente = self.placements[ply] + safety;
-        ([for_sente, -for_sente][position.side()] + TEMPO).clamp(1 - MAX_EVAL, MAX_EVAL - 1)
+    pub fn score<I: Isa>(&mut self, isa: I, position: &G, ply: usize) -> Score {
+        match self {
+            Self::Network(evaluator) => evaluator.score(isa, position, ply),
+            Self::Hand(evaluator) => evaluator.score(isa, position, ply),
+        }
     }
 }

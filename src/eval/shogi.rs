@@ -1,83 +1,61 @@
-//! Shogi's terms of evaluation.
+//! Shogi as a network sees it.
 
-use super::Evaluate;
+use super::inputs::{Evaluate, Figure, Geometry, PHASES};
 use crate::base::{Colour, Score};
 use crate::game::{Game, Token};
 use crate::shogi::token::{Place, decode};
-use crate::shogi::{Bitboard, Gait, Kind, Shogi, Square};
+use crate::shogi::{Gait, Kind, Shogi, Square};
 
-static PLACEMENT: [i16; Shogi::TOKENS] = {
-    let (mut table, mut index) = ([0; Shogi::TOKENS], 1);
+static FIGURES: [Figure; Shogi::TOKENS] = {
+    let (mut figures, mut index) = ([Figure { piece: 0, place: 0 }; Shogi::TOKENS], 1);
     while index < Shogi::TOKENS {
         let (colour, kind, place) = decode(Token::new(index)).unwrap();
-        let worth = kind.value()
-            + match place {
-                Place::Board(square) => square_bonus(kind, square.seen_by(colour)),
-                // The first of a kind in hand is the most useful.
-                Place::Hand(0) => 30 + kind.value() / 10,
-                Place::Hand(others) => 20 - 8 * if others < 6 { others as Score } else { 6 },
-            };
-        table[index] = [worth, -worth][colour.index()] as i16;
+        let place = match place {
+            Place::Board(square) => square.row() * Shogi::SIZE + square.column(),
+            Place::Hand(others) => Square::COUNT + others,
+        };
+        let piece = 2 * (kind.index() + 1) + colour.index();
+        figures[index] = Figure { piece: piece as u8, place: place as u8 };
         index += 1;
     }
-    table
-};
-
-const fn square_bonus(kind: Kind, square: Square) -> Score {
-    let advance = 8 - square.row() as Score;
-    let from_centre = (square.column() as Score - 4).abs();
-    let by_rank: [Score; 9] = match kind {
-        Kind::King => [20, 15, -30, -80, -110, -90, -20, 20, 20],
-        Kind::Pawn => [-20, -15, 0, 8, 14, 24, 20, 10, 0],
-        Kind::Lance => [0, -8, -15, -20, -20, -20, -20, -30, 0],
-        Kind::Knight => [0, 0, 10, 10, 5, 5, -20, 0, 0],
-        Kind::Silver => [-15, 5, 20, 28, 28, 20, 15, 5, -20],
-        Kind::Gold => [0, 15, 8, 0, -5, -5, -5, -15, -40],
-        Kind::Rook => [5, 5, -15, 0, -5, -10, 40, 50, 50],
-        _ => [0; 9],
-    };
-    by_rank[advance as usize]
-        + match kind {
-            Kind::King => [-30, -10, 25, 40, 10][from_centre as usize],
-            Kind::Lance | Kind::Rook | Kind::Dragon => 0,
-            _ => [6, 6, 4, 0, -12][from_centre as usize] * if kind.index() == 0 { 0 } else { 2 },
-        }
-}
-
-/// The squares within one step of each square, and within two.
-static SURROUNDINGS: [[Bitboard; 2]; Square::COUNT] = {
-    let mut sets = [[Bitboard::from_bits(0); 2]; Square::COUNT];
-    let mut centre = 0;
-    while centre < Square::COUNT {
-        let (mut near, mut far, mut other) = (0, 0, 0);
-        while other < Square::COUNT {
-            let (a, b) = (Square::new(centre), Square::new(other));
-            let (rows, columns) = (a.row().abs_diff(b.row()), a.column().abs_diff(b.column()));
-            near |= ((rows <= 1 && columns <= 1) as u128) << other;
-            far |= ((rows <= 2 && columns <= 2) as u128) << other;
-            other += 1;
-        }
-        sets[centre] = [Bitboard::from_bits(near), Bitboard::from_bits(far)];
-        centre += 1;
-    }
-    sets
+    figures
 };
 
 impl Evaluate for Shogi {
-    const PLACEMENT: &'static [i16] = &PLACEMENT;
+    const GEOMETRY: Geometry =
+        Geometry { size: Self::SIZE, kinds: Kind::COUNT, hand: Kind::Pawn.in_set(), radius: 4 };
 
     #[inline(always)]
-    fn king_safety(&self, colour: Colour) -> Score {
-        let Some(king) = self.king(colour) else { return 0 };
-        let [near, far] = SURROUNDINGS[king.index()];
-        let (ours, theirs) = (self.pieces(colour), self.pieces(!colour));
-        let generals = ours & (self.with_gait(Gait::Gold) | self.with_gait(Gait::Silver));
-        let count = |set: Bitboard| set.count() as Score;
-        let shelter = 2 * count(generals & near) + 2 * count(generals & far) + count(ours & far);
+    fn figure(token: Token) -> Figure {
+        FIGURES[token.index()]
+    }
+
+    #[inline(always)]
+    fn king_place(&self, colour: Colour) -> Option<usize> {
+        self.king(colour).map(|square| square.row() * Self::SIZE + square.column())
+    }
+
+    /// What the enemy can drop.
+    #[inline(always)]
+    fn phase(&self, colour: Colour) -> i32 {
         let hand = self.hand(!colour);
-        let droppable = [Kind::Knight, Kind::Silver, Kind::Gold, Kind::Bishop, Kind::Rook];
-        let reserves: usize = droppable.map(|kind| hand.count(kind)).iter().sum();
-        let attack = 3 * count(theirs & far) + reserves.min(5) as Score;
-        12 * shelter - attack * (32 - shelter.min(20))
+        let minor = hand.count(Kind::Lance) + hand.count(Kind::Knight);
+        let generals = hand.count(Kind::Silver) + hand.count(Kind::Gold);
+        let major = hand.count(Kind::Bishop) + hand.count(Kind::Rook);
+        ((2 * minor + 3 * (generals + major)) as i32).min(PHASES)
+    }
+
+    fn material(kind: usize) -> Score {
+        Kind::new(kind).value()
+    }
+
+    fn family(kind: usize) -> usize {
+        match Kind::new(kind).gait() {
+            Gait::Pawn => 0,
+            Gait::Lance | Gait::Knight => 1,
+            Gait::Silver | Gait::Gold => 2,
+            Gait::Bishop | Gait::Rook | Gait::Horse | Gait::Dragon => 3,
+            Gait::King => 4,
+        }
     }
 }

@@ -13,7 +13,7 @@ use super::request::{Bound, Line, Report, Request};
 use super::table::Table;
 use super::time::Timer;
 use super::worker::Worker;
-use crate::eval::Evaluate;
+use crate::eval::{Evaluate, Network};
 
 /// The stack that a thread needs to search.
 pub const STACK_BYTES: usize = 8 << 20;
@@ -33,6 +33,7 @@ type Job = Box<dyn FnOnce(&mut History) + Send>;
 pub struct Searcher {
     table: Arc<Table>,
     history: History,
+    network: Option<Arc<Network>>,
     /// A helper ends when its sender is dropped.
     helpers: Vec<Sender<Job>>,
     /// Nothing has been searched since the last clearing.
@@ -43,7 +44,13 @@ impl Searcher {
     /// One thread and a small table.
     pub fn new() -> Self {
         let table = Arc::new(Table::new(DEFAULT_HASH_MEGABYTES).expect("out of memory"));
-        Self { table, history: History::default(), helpers: Vec::new(), is_fresh: true }
+        Self {
+            table,
+            history: History::default(),
+            network: None,
+            helpers: Vec::new(),
+            is_fresh: true,
+        }
     }
 
     /// Counts the caller's thread. On an error, the threads that did start stay.
@@ -66,6 +73,12 @@ impl Searcher {
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
         self.table = Arc::new(Table::new(megabytes).ok_or(ResourceError::Memory(megabytes))?);
         Ok(())
+    }
+
+    /// The network takes the place of the embedded one for its game. Earlier searches are forgotten.
+    pub fn set_network(&mut self, network: Option<Arc<Network>>) {
+        self.network = network;
+        self.clear();
     }
 
     /// Forgets all earlier searches.
@@ -95,8 +108,10 @@ impl Searcher {
         for helper in &self.helpers {
             let (request, control) = (Arc::clone(&request), Arc::clone(control));
             let (table, results) = (Arc::clone(&self.table), results.clone());
+            let network = self.network.clone();
             let _ = helper.send(Box::new(move |history| {
-                let mut worker = Worker::new(&request, &control, None, &table, history);
+                let mut worker =
+                    Worker::new(&request, &control, None, &table, network.as_deref(), history);
                 let lines = worker.deepen(&mut |_| {});
                 worker.share_nodes();
                 let _ = results.send(lines);
@@ -105,8 +120,14 @@ impl Searcher {
         drop(results);
 
         let timer = Timer::new(request.limits, request.record.position().ply(), G::TYPICAL_PLIES);
-        let mut worker =
-            Worker::new(&request, control, Some(timer), &self.table, &mut self.history);
+        let mut worker = Worker::new(
+            &request,
+            control,
+            Some(timer),
+            &self.table,
+            self.network.as_deref(),
+            &mut self.history,
+        );
         let mut lines = worker.deepen(on_report);
         worker.share_nodes();
         control.finish();

@@ -12,7 +12,7 @@ use super::table::{Entry, Table};
 use super::time::Timer;
 use crate::base::score::{INFINITE, MATE, MAX_EVAL, MAX_PLY};
 use crate::base::{Colour, Isa, MoveList, MoveWord, Score};
-use crate::eval::{Evaluate, Evaluator};
+use crate::eval::{Evaluate, Evaluator, Network};
 use crate::game::Repetition;
 
 /// The limits are checked after this many nodes: a fraction of a millisecond.
@@ -51,7 +51,7 @@ pub struct Worker<'a, G: Evaluate> {
     pub timer: Option<Timer>,
     pub table: &'a Table,
     pub history: &'a mut History,
-    pub evaluator: Evaluator<G>,
+    pub evaluator: Evaluator<'a, G>,
     pub trail: Trail<G>,
     pub frames: Box<[Frame<G::Move>; MAX_PLY + 2]>,
     scratch: MoveList<G::Move>,
@@ -76,6 +76,7 @@ impl<'a, G: Evaluate> Worker<'a, G> {
         control: &'a Control,
         timer: Option<Timer>,
         table: &'a Table,
+        network: Option<&'a Network>,
         history: &'a mut History,
     ) -> Self {
         let root = request.record.position();
@@ -96,7 +97,7 @@ impl<'a, G: Evaluate> Worker<'a, G> {
             timer,
             table,
             history,
-            evaluator: Evaluator::new(root),
+            evaluator: Evaluator::new(root, network),
             trail: Trail::new(&request.record),
             frames: Box::new(std::array::from_fn(frame)),
             scratch: MoveList::new(),

@@ -1,0 +1,170 @@
+//! Keeps the sums of a network's rows along the line being searched.
+
+use std::marker::PhantomData;
+
+use super::inputs::Evaluate;
+use super::kernels::{Block, LANES};
+use super::network::{Linear, Network};
+use crate::base::score::MAX_PLY;
+use crate::base::{Colour, Isa, Score};
+use crate::game::{Delta, Token};
+
+/// Marks sums that have yet to be worked out.
+const STALE: u16 = u16::MAX;
+/// Following more moves than this costs about as much as starting afresh.
+const LONGEST_CATCH_UP: usize = 8;
+
+#[derive(Clone, Copy)]
+struct Frame {
+    /// The move that led here.
+    delta: Delta,
+    /// The view in which each side's sums hold. It need not be the one that its king now gives.
+    views: [u16; 2],
+    linear: [Linear; 2],
+}
+
+/// Notes each move, and does the arithmetic only when a score is wanted.
+pub struct Evaluator<'a, G> {
+    network: &'a Network,
+    frames: [Frame; MAX_PLY + 1],
+    /// A row for each side at each ply.
+    sums: Vec<Block>,
+    game: PhantomData<G>,
+}
+
+impl<'a, G: Evaluate> Evaluator<'a, G> {
+    /// The embedded network serves unless one for this game is given.
+    pub fn new(_root: &G, network: Option<&'a Network>) -> Self {
+        let network = network.filter(|network| network.suits::<G>()).unwrap();
+        let frame =
+            Frame { delta: Delta::default(), views: [STALE; 2], linear: Default::default() };
+        let sums = vec![Block([0; LANES]); 2 * (MAX_PLY + 1) * network.blocks];
+        Self { network, frames: [frame; MAX_PLY + 1], sums, game: PhantomData }
+    }
+
+    /// Notes the move played at `ply`.
+    #[inline(always)]
+    pub fn follow(&mut self, ply: usize, delta: Delta) {
+        let frame = &mut self.frames[ply + 1];
+        (frame.delta, frame.views) = (delta, [STALE; 2]);
+    }
+
+    #[inline(always)]
+    pub fn follow_null(&mut self, ply: usize) {
+        self.follow(ply, Delta::default());
+    }
+
+    /// The score of `position`, which is the one at `ply`.
+    #[inline(always)]
+    pub fn score<I: Isa>(&mut self, isa: I, position: &G, ply: usize) -> Score {
+        isa.enter(
+            #[inline(always)]
+            // The narrowest networks gain most from losing their loops.
+            move || match self.network.blocks {
+                1 => self.score_at_width(isa, 1, position, ply),
+                blocks => self.score_at_width(isa, blocks, position, ply),
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn score_at_width<I: Isa>(&mut self, isa: I, blocks: usize, position: &G, ply: usize) -> Score {
+        self.catch_up(blocks, position, ply, Colour::Sente);
+        self.catch_up(blocks, position, ply, Colour::Gote);
+        let (us, them) = (position.side(), !position.side());
+        let sums = |colour: Colour| &self.sums[(2 * ply + colour.index()) * blocks..][..blocks];
+        let linear = &self.frames[ply].linear;
+        let phases = [position.phase(us), position.phase(them)];
+        self.network.output(isa, blocks, [sums(us), sums(them)], [linear[us], linear[them]], phases)
+    }
+
+    #[inline(always)]
+    fn catch_up(&mut self, blocks: usize, position: &G, ply: usize, colour: Colour) {
+        let view = G::GEOMETRY.view(colour, position.king_place(colour));
+        let mut known = ply;
+        while usize::from(self.frames[known].views[colour]) != view {
+            if known == 0 || ply - known == LONGEST_CATCH_UP {
+                return self.refresh(blocks, position, ply, view);
+            }
+            known -= 1;
+        }
+        for next in known + 1..ply + 1 {
+            let Delta { removed, added } = self.frames[next].delta;
+            if removed[1] == Token::NONE && removed[2] == Token::NONE {
+                self.step(blocks, view, [next - 1, next], [added[0]], [removed[0]]);
+            } else {
+                self.step(
+                    blocks,
+                    view,
+                    [next - 1, next],
+                    [added[0], added[1], Token::NONE],
+                    removed,
+                );
+            }
+        }
+    }
+
+    /// Works out the sums at one ply from those at another.
+    #[inline(always)]
+    fn step<const N: usize>(
+        &mut self,
+        blocks: usize,
+        view: usize,
+        [from, to]: [usize; 2],
+        added: [Token; N],
+        removed: [Token; N],
+    ) {
+        let (side, network) = (view % 2, self.network);
+        let mut linear = self.frames[from].linear[side];
+        for block in 0..blocks {
+            let mut sum = self.sums[(2 * from + side) * blocks + block];
+            for index in 0..N {
+                let added = G::GEOMETRY.rows_of(&network.sights, view, G::figure(added[index]));
+                let removed = G::GEOMETRY.rows_of(&network.sights, view, G::figure(removed[index]));
+                for part in 0..2 {
+                    let added = &network.weights[added[part] * blocks + block];
+                    let removed = &network.weights[removed[part] * blocks + block];
+                    sum.shift(added, removed);
+                    if block == 0 {
+                        shift_linear(&mut linear, added, removed);
+                    }
+                }
+            }
+            self.sums[(2 * to + side) * blocks + block] = sum;
+        }
+        (self.frames[to].views[side], self.frames[to].linear[side]) = (view as u16, linear);
+    }
+
+    #[inline(always)]
+    fn refresh(&mut self, blocks: usize, position: &G, ply: usize, view: usize) {
+        const ZERO: &Block = &Block([0; LANES]);
+        let (side, network) = (view % 2, self.network);
+        let mut linear = Linear::default();
+        for block in 0..blocks {
+            let mut sum = network.weights[G::GEOMETRY.rows() * blocks + block];
+            for token in position.tokens() {
+                for row in G::GEOMETRY.rows_of(&network.sights, view, G::figure(token)) {
+                    let added = &network.weights[row * blocks + block];
+                    sum.shift(added, ZERO);
+                    if block == 0 {
+                        shift_linear(&mut linear, added, ZERO);
+                    }
+                }
+            }
+            self.sums[(2 * ply + side) * blocks + block] = sum;
+        }
+        (self.frames[ply].views[side], self.frames[ply].linear[side]) = (view as u16, linear);
+        // A parent that was never scored would have each of its children start afresh.
+        if ply > 0 && self.frames[ply - 1].views[side] == STALE {
+            let Delta { removed, added } = self.frames[ply].delta;
+            self.step(blocks, view, [ply, ply - 1], removed, [added[0], added[1], Token::NONE]);
+        }
+    }
+}
+
+#[inline(always)]
+fn shift_linear(linear: &mut Linear, added: &Block, removed: &Block) {
+    for (lane, total) in linear.iter_mut().enumerate() {
+        *total += i32::from(added.0[lane]) - i32::from(removed.0[lane]);
+    }
+}

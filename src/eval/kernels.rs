@@ -1,0 +1,121 @@
+//! The vector arithmetic of a network. It wraps on overflow, and so is the same on every CPU.
+#![allow(unsafe_code)]
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::base::Isa;
+
+/// A network's width is a multiple of this.
+pub const LANES: usize = 32;
+/// The stored form of a weight of 1.
+pub const ONE: i16 = 1024;
+/// A squared activation is shifted down by this much, to fit 16 bits.
+pub const SQUARE_SHIFT: u32 = 6;
+
+/// Part of a row: one cache line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [i16; LANES]);
+
+impl Block {
+    /// The compiler turns this into the vectors of the caller's instruction set.
+    #[inline(always)]
+    pub fn shift(&mut self, added: &Self, removed: &Self) {
+        for lane in 0..LANES {
+            self.0[lane] = self.0[lane].wrapping_add(added.0[lane]).wrapping_sub(removed.0[lane]);
+        }
+    }
+}
+
+/// Clips each sum to below [`ONE`], squares it, and totals the squares by their weights.
+#[inline(always)]
+pub fn weigh_squares<I: Isa>(_: I, sums: [&Block; 2], weights: [&Block; 2]) -> i32 {
+    #[cfg(target_arch = "x86_64")]
+    match I::LEVEL {
+        // SAFETY: the token proves that the CPU has AVX-512.
+        crate::base::isa::Level::Avx512 => return unsafe { x86::avx512(sums, weights) },
+        // SAFETY: the token proves that the CPU has AVX2.
+        crate::base::isa::Level::Avx2 => return unsafe { x86::avx2(sums, weights) },
+        _ => {}
+    }
+    weigh_squares_plainly(sums, weights)
+}
+
+#[inline(always)]
+fn weigh_squares_plainly(sums: [&Block; 2], weights: [&Block; 2]) -> i32 {
+    let mut total = 0i32;
+    for side in 0..2 {
+        for lane in 0..LANES {
+            let clipped = i32::from(sums[side].0[lane].clamp(0, ONE - 1));
+            let square = ((clipped * clipped) >> SQUARE_SHIFT) as i16;
+            total = total.wrapping_add(i32::from(square) * i32::from(weights[side].0[lane]));
+        }
+    }
+    total
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+    use std::mem::transmute;
+
+    use super::{Block, ONE, SQUARE_SHIFT};
+
+    /// Raising both factors by this makes the high half of their product the shifted square.
+    const RAISE: u32 = (16 - SQUARE_SHIFT) / 2;
+
+    #[inline]
+    #[target_feature(enable = "avx512f,avx512bw")]
+    pub fn avx512(sums: [&Block; 2], weights: [&Block; 2]) -> i32 {
+        let mut total = _mm512_setzero_si512();
+        for side in 0..2 {
+            // SAFETY: both types are 64 bytes of plain integers.
+            let [sum, weight] =
+                unsafe { transmute::<[Block; 2], [__m512i; 2]>([*sums[side], *weights[side]]) };
+            let positive = _mm512_max_epi16(sum, _mm512_setzero_si512());
+            let raised =
+                _mm512_slli_epi16::<RAISE>(_mm512_min_epi16(positive, _mm512_set1_epi16(ONE - 1)));
+            let squares = _mm512_mulhi_epi16(raised, raised);
+            total = _mm512_add_epi32(total, _mm512_madd_epi16(squares, weight));
+        }
+        _mm512_reduce_add_epi32(total)
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn avx2(sums: [&Block; 2], weights: [&Block; 2]) -> i32 {
+        let sums: [__m256i; 4] = bytemuck::cast([*sums[0], *sums[1]]);
+        let weights: [__m256i; 4] = bytemuck::cast([*weights[0], *weights[1]]);
+        let mut total = _mm256_setzero_si256();
+        for part in 0..4 {
+            let positive = _mm256_max_epi16(sums[part], _mm256_setzero_si256());
+            let clipped = _mm256_min_epi16(positive, _mm256_set1_epi16(ONE - 1));
+            let raised = _mm256_slli_epi16::<{ RAISE as i32 }>(clipped);
+            let squares = _mm256_mulhi_epi16(raised, raised);
+            total = _mm256_add_epi32(total, _mm256_madd_epi16(squares, weights[part]));
+        }
+        bytemuck::cast::<_, [i32; 8]>(total).into_iter().fold(0, i32::wrapping_add)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::isa::{available_levels, dispatch};
+
+    #[test]
+    fn every_instruction_set_agrees_with_the_plain_twin() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for reach in [ONE, 2 * ONE, i16::MAX].repeat(100) {
+            let [a, b, c, d] =
+                [(); 4].map(|()| Block([(); LANES].map(|()| rng.i16(!reach..=reach))));
+            let expected = weigh_squares_plainly([&a, &b], [&c, &d]);
+            for level in available_levels() {
+                assert_eq!(
+                    dispatch!(level, isa => weigh_squares(isa, [&a, &b], [&c, &d])),
+                    expected
+                );
+            }
+        }
+    }
+}
