@@ -3,9 +3,13 @@
 mod line;
 mod node;
 mod path;
+#[cfg(test)]
+mod plain;
 mod prover;
 mod status;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use thiserror::Error;
 

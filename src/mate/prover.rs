@@ -11,7 +11,7 @@ use crate::base::{Colour, Isa};
 use crate::game::{Effort, Holding, Mating};
 
 /// Nodes between two questions to the caller about stopping.
-const POLL_INTERVAL: u64 = 128;
+pub const POLL_INTERVAL: u64 = 128;
 
 pub struct Prover<'a, G: Mating> {
     table: &'a mut Table,

@@ -83,10 +83,11 @@ pub struct Table {
 }
 
 impl Table {
-    /// `None` if the system refuses the memory.
+    /// `None` if the system refuses the memory, or past the 144 GB that links can reach.
     pub fn new(bytes: usize) -> Option<Self> {
         let capacity = bytes / (size_of::<Entry>() + size_of::<Link>());
-        let capacity = capacity.clamp(1, Link::MAX as usize);
+        Link::try_from(capacity).ok()?;
+        let capacity = capacity.max(1);
         let mut entries = Vec::new();
         entries.try_reserve_exact(capacity).ok()?;
         let heads = memory::large_table(capacity)?;

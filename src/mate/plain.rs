@@ -1,0 +1,91 @@
+//! The slow, obvious twin of the solver, which knows a game only by its legal moves.
+
+use std::collections::HashMap;
+
+use crate::base::isa::Plain;
+use crate::chu::{Chu, Class};
+use crate::game::{Game, Mating, Notation, Reason};
+use crate::shogi::Shogi;
+
+/// The definitions of check and defence.
+pub trait Definitions: Mating {
+    fn plain_checks(&self) -> Vec<Self::Move>;
+    fn plain_defences(&self) -> Vec<Self::Move>;
+}
+
+fn moves_where<G: Game>(position: &G, holds: impl Fn(&G) -> bool) -> Vec<G::Move> {
+    position.moves().into_iter().filter(|&mv| holds(&position.after(mv))).collect()
+}
+
+impl Definitions for Shogi {
+    fn plain_checks(&self) -> Vec<Self::Move> {
+        moves_where(self, Self::is_in_check)
+    }
+
+    fn plain_defences(&self) -> Vec<Self::Move> {
+        self.moves()
+    }
+}
+
+impl Definitions for Chu {
+    fn plain_checks(&self) -> Vec<Self::Move> {
+        let checks = |next: &Self| next.has_attacked_royal(Plain, next.side());
+        if has_lost(self) { Vec::new() } else { moves_where(self, checks) }
+    }
+
+    fn plain_defences(&self) -> Vec<Self::Move> {
+        moves_where(self, |next| has_lost(next) || !can_take_last_royal(next))
+    }
+}
+
+fn has_lost(position: &Chu) -> bool {
+    position.decided().is_some_and(|outcome| outcome.reason == Reason::RoyalsLost)
+}
+
+fn can_take_last_royal(position: &Chu) -> bool {
+    let royals = position.pieces(!position.side(), Class::Royal).len() as usize;
+    let takes_all =
+        |&mv: &_| position.victims(mv).iter().filter(|v| v.is_royal()).count() == royals;
+    position.has_attacked_royal(Plain, !position.side())
+        && (royals == 1 || position.moves().iter().any(takes_all))
+}
+
+/// Tries every check and every defence.
+#[derive(Default)]
+pub struct Exhaustive(HashMap<(u64, usize), bool>);
+
+impl Exhaustive {
+    /// The length of the shortest mate, if it is within `limit`.
+    pub fn shortest<G: Definitions>(&mut self, position: &G, limit: usize) -> Option<usize> {
+        (1..=limit).step_by(2).find(|&plies| self.mates(position, plies))
+    }
+
+    fn mates<G: Definitions>(&mut self, position: &G, plies: usize) -> bool {
+        if let Some(&known) = self.0.get(&(position.key(), plies)) {
+            return known;
+        }
+        let mates = position.plain_checks().into_iter().any(|check| {
+            let checked = position.after(check);
+            let mut defences = checked.plain_defences().into_iter();
+            defences.all(|defence| plies > 1 && self.mates(&checked.after(defence), plies - 2))
+        });
+        self.0.insert((position.key(), plies), mates);
+        mates
+    }
+}
+
+/// Asserts that the moves are checks and defences that end in mate, and that none is a repeat.
+pub fn assert_mating_line<G: Definitions>(root: &G, line: &[G::Move]) {
+    let sfen = root.to_text(Notation::Usi);
+    let mut positions = vec![*root];
+    for (ply, &mv) in line.iter().enumerate() {
+        let position = positions[ply];
+        let allowed =
+            if ply % 2 == 0 { position.plain_checks() } else { position.plain_defences() };
+        let next = position.after(mv);
+        assert!(allowed.contains(&mv), "ply {ply} of {sfen}");
+        assert!(positions.iter().all(|earlier| earlier.key() != next.key()), "ply {ply} of {sfen}");
+        positions.push(next);
+    }
+    assert!(line.len() % 2 == 1 && positions[line.len()].plain_defences().is_empty(), "{sfen}");
+}
