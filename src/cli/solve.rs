@@ -156,7 +156,7 @@ fn read(path: &Path) -> io::Result<String> {
 
 /// Leaves out blank lines, and comments from `#` on.
 fn problems(text: &str) -> Vec<Problem<'_>> {
-    let lines = text.lines().map(|line| {
+    let lines = text.lines().flat_map(|line| line.split('\r')).map(|line| {
         let line = line.split_once('#').map_or(line, |(before, _)| before);
         line.trim_start_matches('\u{feff}').trim()
     });

@@ -1,3 +1,5 @@
+mod composed;
+
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -17,10 +19,6 @@ fn shogi(sfen: &str) -> Shogi {
     Shogi::from_text(sfen, Notation::Usi, Default::default()).unwrap()
 }
 
-fn chu(sfen: &str, set: RuleSet) -> Chu {
-    Chu::from_text(sfen, Notation::Usi, chu::Rules { set, ..Default::default() }).unwrap()
-}
-
 /// Solves until the solver has asked `polls` times whether to stop, and replays the line.
 fn solve_with<G: Definitions>(solver: &mut Solver, position: &G, polls: u32) -> Solution<G::Move> {
     let asked = Cell::new(0);
@@ -29,19 +27,6 @@ fn solve_with<G: Definitions>(solver: &mut Solver, position: &G, polls: u32) -> 
         assert_mating_line(position, line);
     }
     solution
-}
-
-/// The shortest mate in USI notation, or `nomate`.
-fn answer<G: Definitions>(position: G) -> String {
-    let solution = solve_with(&mut Solver::new(4).unwrap(), &position, 5000);
-    match solution.verdict {
-        Verdict::Mate(line) if solution.is_shortest => {
-            let texts = line.iter().map(|&mv| position.move_text(mv, Notation::Usi));
-            texts.collect::<Vec<_>>().join(" ")
-        }
-        Verdict::NoMate => "nomate".to_owned(),
-        verdict => panic!("{verdict:?}"),
-    }
 }
 
 #[derive(Debug, Default)]
