@@ -172,6 +172,7 @@ impl Engine {
             let answer = job.run(board, tables, &|progress| send(Reply::Progress(progress)));
             let _ = released.recv();
             send(Reply::Answer(answer));
+            job.reclaim_memory(tables);
         });
     }
 

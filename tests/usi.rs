@@ -147,6 +147,18 @@ fn go_mate_gives_a_line_or_a_verdict_and_never_a_move() {
 fn the_solver_answers_a_stop_and_hands_back_to_the_search() {
     let lines = run(format!("{MATE_IN_ONE}\ngo mate infinite\nstop\ngo depth 1"));
     assert_eq!((after(&lines, "checkmate").len(), best_moves(&lines)), (1, vec!["G*5b"]));
+
+    // A timed search makes do with the small table, and the next has the whole.
+    let search = |limits| format!("usinewgame\ngo nodes 30000 {limits}");
+    let fullness = |script: String| {
+        let lines = run(script);
+        let last = lines[lines.len() - 2].split(" hashfull ").nth(1).unwrap();
+        last.split(' ').next().unwrap().parse::<u32>().unwrap()
+    };
+    let (timed, whole) = (search("movetime 999999"), fullness(search("")));
+    assert!(fullness(format!("go mate 1\n{timed}")) > whole);
+    assert_eq!(fullness(format!("go mate 1\n{timed}\n{timed}")), whole);
+    assert_eq!(fullness(format!("go mate 1\n{}", search(""))), whole);
 }
 
 #[test]

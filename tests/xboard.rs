@@ -219,6 +219,14 @@ fn it_avoids_moves_that_xboard_would_forfeit() {
 }
 
 #[test]
+fn it_avoids_a_stalemate_which_xboard_would_draw() {
+    let lines =
+        chu("k11/12/12/1R10/12/12/12/12/12/12/12/11K w - 0 1", "option MultiPV=99\npost\nsd 1\ngo");
+    let considered = |mv| lines.iter().any(|line| line.split(' ').nth(4) == Some(mv));
+    assert!(considered("b9b10") && !considered("b9b11"), "{lines:#?}");
+}
+
+#[test]
 fn a_refused_position_is_never_searched() {
     let lines = chu("12/12 w", "usermove f3f5\ngo");
     assert_eq!(lines[0], "tellusererror Illegal position: the board has 2 ranks, not 12");

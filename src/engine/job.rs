@@ -49,6 +49,13 @@ pub(super) struct Job {
 }
 
 impl Job {
+    /// Gives the search its table back, unless the solver is the likelier to need the memory next.
+    pub fn reclaim_memory(&self, tables: &mut Tables) {
+        if matches!(self.go.task, Task::Search { .. }) && self.options.tsume_attacker.is_none() {
+            tables.reclaim();
+        }
+    }
+
     /// With no board, gives the task's answer for having nothing to say.
     pub fn run(
         &self,

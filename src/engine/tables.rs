@@ -36,15 +36,19 @@ impl Tables {
     }
 
     pub fn clear(&mut self) {
-        self.searcher().clear();
+        self.searcher.clear();
     }
 
-    pub fn searcher(&mut self) -> &mut Searcher {
+    /// Takes the memory back from the solver. That is slow, so no clock may be running.
+    pub fn reclaim(&mut self) {
         if self.is_shrunk
             && let Err(error) = self.give_to_search(self.megabytes)
         {
             log::warn!("{error}");
         }
+    }
+
+    pub fn searcher(&mut self) -> &mut Searcher {
         &mut self.searcher
     }
 

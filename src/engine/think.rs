@@ -46,11 +46,20 @@ impl Refereed for Chu {
     fn is_last_resort(record: &Record<Self>, mv: Self::Move, job: &Job) -> bool {
         let (position, rules) = (record.position(), job.options.chu);
         let like_hachu = rules.set == RuleSet::Classic && rules.promote_on_entry;
+        let troubles_xboard =
+            || Chu::troubles_xboard(record, mv) || is_stalemate(&position.after(mv));
         // Analysis is never refereed, and should show the best move.
         job.go.mode != Mode::Analyse
             && (like_hachu && position.troubles_hachu(mv)
-                || job.client.strict_chu_referee && Chu::troubles_xboard(record, mv))
+                || job.client.strict_chu_referee && troubles_xboard())
     }
+}
+
+/// A win by the rules, but XBoard draws it.
+fn is_stalemate(position: &Chu) -> bool {
+    position.decided().is_none()
+        && !position.in_check(Plain)
+        && !position.moves().into_iter().any(|mv| position.is_safe(Plain, mv, false))
 }
 
 pub(super) fn decide<G: Evaluate + Mating + Refereed>(
@@ -78,6 +87,10 @@ pub(super) fn decide<G: Evaluate + Mating + Refereed>(
     if let Some(mv) = solve::tsume_move(job, &position, &root_moves, limits, tables, report) {
         let best = position.move_text(mv, job.client.notation);
         return Decision::Move { best, expected_reply: None };
+    }
+
+    if limits.clock.is_none() && limits.move_time.is_none() {
+        job.reclaim_memory(tables);
     }
 
     let strength =
