@@ -14,6 +14,7 @@ mod think;
 mod worker;
 
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
@@ -26,6 +27,8 @@ pub use job::{Go, Mode, Task};
 pub use options::{Client, GameKind, MAX_LEVEL, Options};
 pub use reply::{Answer, Decision, Progress, Reply, Variation};
 
+use crate::chu::Chu;
+use crate::eval::{Network, NetworkError};
 use crate::game::SetupError;
 use crate::search::{Clock, Control, ResourceError};
 use job::Job;
@@ -111,6 +114,19 @@ impl Engine {
             self.forget();
         }
         Ok(())
+    }
+
+    /// Loads a network in place of its game's embedded one, and says which game that is. With no
+    /// path, or after a refusal, the embedded ones serve. Any running job is abandoned.
+    pub fn set_network(&mut self, path: Option<&Path>) -> Result<Option<GameKind>, NetworkError> {
+        self.abandon();
+        let loaded = path.map(|path| Network::load(path).map(Arc::new)).transpose();
+        let network = loaded.as_ref().ok().cloned().flatten();
+        self.worker.run(|tables| tables.searcher().set_network(network));
+        let game = |network: Arc<Network>| {
+            if network.suits::<Chu>() { GameKind::Chu } else { GameKind::Shogi }
+        };
+        Ok(loaded?.map(game))
     }
 
     /// Drops what earlier searches learnt.

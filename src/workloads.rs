@@ -79,7 +79,7 @@ fn workloads<G: Evaluate>(
         1
     });
     for_each_position!("play and evaluate", |isa, position, moves| {
-        let mut evaluator = Evaluator::new(position, None);
+        let mut evaluator = Evaluator::new(None);
         for &mv in moves {
             let mut next = *position;
             evaluator.follow(0, next.apply(isa, mv));

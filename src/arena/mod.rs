@@ -22,12 +22,13 @@ mod xboard;
 use std::path::PathBuf;
 
 pub use adjudication::{Adjudication, DrawRule, ResignRule};
+pub use error::MatchError;
 pub use export::Format;
 pub use journal::Played;
 pub use openings::Openings;
 pub use runner::Event;
 pub use spec::{EngineSpec, Limit, Protocol, TimeControl};
-pub use stats::{Elo, Hypothesis, Sprt};
+pub use stats::{Hypothesis, Sprt};
 pub use tally::{Results, Tally};
 pub use variant::Variant;
 

@@ -18,6 +18,13 @@ pub struct Elo {
     pub high: f64,
 }
 
+impl std::fmt::Display for Elo {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { estimate, low, high } = self;
+        write!(f, "{estimate:+.1} (95%: {low:+.1} to {high:+.1})")
+    }
+}
+
 impl Pairs {
     pub fn count(&self) -> usize {
         self.0.iter().sum()

@@ -23,7 +23,7 @@ mod tests;
 
 pub use moves::Move;
 pub use piece::{Class, Piece};
-pub use position::{Chu, placement, token};
+pub use position::Chu;
 pub use rules::{RuleSet, Rules};
 pub use square::Square;
 
@@ -82,7 +82,8 @@ impl Game for Chu {
     }
 
     fn tokens(&self) -> impl Iterator<Item = Token> {
-        (self.colours[0] | self.colours[1]).map(|square| token(self.piece_on(square), square))
+        (self.colours[0] | self.colours[1])
+            .map(|square| position::token(self.piece_on(square), square))
     }
 
     #[inline(always)]

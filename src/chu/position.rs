@@ -56,13 +56,6 @@ pub const fn token(piece: Piece, square: Square) -> Token {
     Token::new(1 + (piece.index() - 2) * SIZE * SIZE + square.number())
 }
 
-/// The piece and square of a token other than [`Token::NONE`].
-pub const fn placement(token: Token) -> (Piece, Square) {
-    let (piece, number) =
-        ((token.index() - 1) / (SIZE * SIZE), (token.index() - 1) % (SIZE * SIZE));
-    (Piece::from_index(piece + 2), Square::from_cell((number / SIZE, number % SIZE)))
-}
-
 impl Chu {
     /// Any material is playable.
     pub(super) fn new(
@@ -117,12 +110,6 @@ impl Chu {
     #[inline(always)]
     pub fn king(&self, colour: Colour) -> Option<Square> {
         Some(self.kings[colour]).filter(|&square| square != Square::NONE)
-    }
-
-    /// How many of the side's pieces stand next to `square`.
-    #[inline(always)]
-    pub fn neighbours(&self, square: Square, colour: Colour) -> u32 {
-        self.lines[colour].around(square).count_ones()
     }
 
     /// The pieces that a move takes, on the way and where it lands. Either may be none.

@@ -2,47 +2,64 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::setup::{GameArgs, GameName, RulesName, with_game};
+use super::setup::{GameName, RulesName};
 use super::{CommandResult, ThreadArgs};
+use crate::chu::Chu;
+use crate::eval::Network;
+use crate::shogi::Shogi;
 use crate::train::self_play::SelfPlay;
+use crate::train::starts::Playable;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The file of games. A run that was stopped carries on where it left off
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
-    /// The game
-    #[arg(long, value_enum, default_value_t = GameName::Shogi)]
-    game: GameName,
+    #[command(flatten)]
+    play: PlayArgs,
     /// Chu's rule set [default: each in turn]
     #[arg(long, value_enum)]
     rules: Option<RulesName>,
-    /// How many games the file is to hold
-    #[arg(long, default_value_t = 1000)]
-    games: u32,
-    /// Start no deeper search of a move after this many nodes
-    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
-    nodes: u32,
-    /// Runs with different seeds play different games
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    /// The network that plays [default: the embedded one]
+    #[arg(long, value_name = "FILE")]
+    eval_file: Option<PathBuf>,
     #[command(flatten)]
     threads: ThreadArgs,
 }
 
+#[derive(Clone, Copy, clap::Args)]
+pub struct PlayArgs {
+    /// The game
+    #[arg(long, value_enum, default_value_t = GameName::Shogi)]
+    pub game: GameName,
+    /// How many games to play in all
+    #[arg(long, default_value_t = 1000)]
+    pub games: u32,
+    /// Start no deeper search of a move after this many nodes
+    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    pub nodes: u32,
+    /// Runs with different seeds play different games
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+}
+
 pub fn run(args: Args) -> CommandResult {
-    let rule_set = args.rules.filter(|_| args.game == GameName::Chu).map(|rules| rules as u8);
-    let run = SelfPlay { seed: args.seed, games: args.games, nodes: args.nodes, rule_set };
-    let (game, bar) =
-        (GameArgs { game: args.game, rules: RulesName::Classic }, progress_bar("games"));
-    let harvest = args
-        .threads
-        .pool()?
-        .install(|| with_game!(game, G, _ => run.run::<G>(&args.output, &bar)))?;
-    drop(bar);
+    match args.play.game {
+        GameName::Shogi => run_for::<Shogi>(&args, None),
+        GameName::Chu => run_for::<Chu>(&args, args.rules.map(|rules| rules as u8)),
+    }
+}
+
+fn run_for<G: Playable>(args: &Args, rule_set: Option<u8>) -> CommandResult {
+    let network = args.eval_file.as_deref().map(Network::load_for::<G>).transpose()?.map(Arc::new);
+    let PlayArgs { games, nodes, seed, .. } = args.play;
+    let run = SelfPlay { seed, games, nodes, rule_set, network };
+    let harvest =
+        args.threads.pool()?.install(|| run.run::<G>(&args.output, &progress_bar("games")))?;
     Ok(writeln!(io::stdout(), "{} games {} positions", harvest.games, harvest.positions)?)
 }
 

@@ -3,10 +3,12 @@
 mod analyse;
 mod bench;
 mod datagen;
+mod generation;
 mod perft;
 mod setup;
 mod solve;
 mod tournament;
+mod train;
 
 use std::error::Error;
 use std::io::{self, Write};
@@ -53,6 +55,10 @@ enum Command {
     Match(tournament::Args),
     /// Play games against itself, to train on
     Datagen(datagen::Args),
+    /// Train a network on games from `datagen`
+    Train(train::Args),
+    /// Play, train, and keep the new network if it wins a match
+    Generation(generation::Args),
 }
 
 /// The `shishi` program.
@@ -80,6 +86,8 @@ fn run(cli: Cli) -> CommandResult {
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Match(args)) => tournament::run(args),
         Some(Command::Datagen(args)) => datagen::run(args),
+        Some(Command::Train(args)) => train::run(args),
+        Some(Command::Generation(args)) => generation::run(args),
         None => crate::protocol::serve(),
     }
 }

@@ -1,9 +1,11 @@
 //! The memory and the threads that the options grant. The search and the solver take turns with
 //! the memory.
 
-use super::options::Options;
+use super::options::{GameKind, Options};
+use crate::chu::Chu;
 use crate::mate::{MemoryError, Solver};
 use crate::search::{ResourceError, Searcher};
+use crate::shogi::Shogi;
 
 /// What the search keeps while the solver has the rest.
 const LEAST_MEGABYTES: usize = 1;
@@ -32,6 +34,10 @@ impl Tables {
             return Err(error);
         }
         self.threads = threads;
+        match options.game {
+            GameKind::Shogi => self.searcher.prepare::<Shogi>(),
+            GameKind::Chu => self.searcher.prepare::<Chu>(),
+        }
         Ok(())
     }
 

@@ -1,6 +1,9 @@
 //! Chu as a network sees it.
 
+use once_cell::sync::Lazy;
+
 use super::inputs::{Evaluate, Figure, Geometry, PHASES};
+use super::network::Network;
 use crate::base::{Colour, Score};
 use crate::chu::{Chu, Class, Piece, Square};
 use crate::game::{Game, Token};
@@ -8,6 +11,13 @@ use crate::game::{Game, Token};
 impl Evaluate for Chu {
     const GEOMETRY: Geometry =
         Geometry { size: Self::SIZE, kinds: Piece::KINDS, hand: 0, radius: 5 };
+
+    fn embedded() -> &'static Network {
+        static NETWORK: Lazy<Network> = Lazy::new(|| {
+            Network::from_bytes(include_bytes!("networks/chu.nnue")).expect("a test reads it")
+        });
+        &NETWORK
+    }
 
     #[inline(always)]
     fn figure(token: Token) -> Figure {
@@ -30,6 +40,14 @@ impl Evaluate for Chu {
 
     fn material(kind: usize) -> Score {
         Piece::new(kind, Colour::Sente).value()
+    }
+
+    fn is_royal(kind: usize) -> bool {
+        Piece::new(kind, Colour::Sente).is_royal()
+    }
+
+    fn is_strong(kind: usize) -> bool {
+        Self::material(kind) > 1100
     }
 
     fn family(kind: usize) -> usize {

@@ -34,8 +34,9 @@ pub struct Evaluator<'a, G> {
 
 impl<'a, G: Evaluate> Evaluator<'a, G> {
     /// The embedded network serves unless one for this game is given.
-    pub fn new(_root: &G, network: Option<&'a Network>) -> Self {
-        let network = network.filter(|network| network.suits::<G>()).unwrap();
+    pub fn new(network: Option<&'a Network>) -> Self {
+        let network =
+            network.filter(|network| network.suits::<G>()).unwrap_or_else(|| G::embedded());
         let frame =
             Frame { delta: Delta::default(), views: [STALE; 2], linear: Default::default() };
         let sums = vec![Block([0; LANES]); 2 * (MAX_PLY + 1) * network.blocks];

@@ -4,6 +4,7 @@
 //! king is on the left. In a view every piece brings two rows, one for its place and one for its
 //! offset from that king. The second lets what is learnt of a king's safety hold wherever it stands.
 
+use super::network::Network;
 use crate::base::{Colour, Score};
 use crate::game::{Tactics, Token};
 
@@ -11,8 +12,11 @@ use crate::game::{Tactics, Token};
 pub const PHASES: i32 = 16;
 
 /// A game as a network sees it.
-pub trait Evaluate: Tactics + super::hand::Terms {
+pub trait Evaluate: Tactics {
     const GEOMETRY: Geometry;
+
+    /// The network in the program.
+    fn embedded() -> &'static Network;
 
     fn figure(token: Token) -> Figure;
 
@@ -25,8 +29,13 @@ pub trait Evaluate: Tactics + super::hand::Terms {
     /// What a kind is worth before any training.
     fn material(kind: usize) -> Score;
 
-    /// Kinds that move alike have one number, and share weights in training.
+    /// Kinds that move alike have one number, and share weights in training. The pawn's is 0.
     fn family(kind: usize) -> usize;
+
+    fn is_royal(kind: usize) -> bool;
+
+    /// Whether a kind is among the few that dominate the board.
+    fn is_strong(kind: usize) -> bool;
 }
 
 /// A piece in a place.

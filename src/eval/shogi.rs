@@ -1,6 +1,9 @@
 //! Shogi as a network sees it.
 
+use once_cell::sync::Lazy;
+
 use super::inputs::{Evaluate, Figure, Geometry, PHASES};
+use super::network::Network;
 use crate::base::{Colour, Score};
 use crate::game::{Game, Token};
 use crate::shogi::token::{Place, decode};
@@ -25,6 +28,13 @@ impl Evaluate for Shogi {
     const GEOMETRY: Geometry =
         Geometry { size: Self::SIZE, kinds: Kind::COUNT, hand: Kind::Pawn.in_set(), radius: 4 };
 
+    fn embedded() -> &'static Network {
+        static NETWORK: Lazy<Network> = Lazy::new(|| {
+            Network::from_bytes(include_bytes!("networks/shogi.nnue")).expect("a test reads it")
+        });
+        &NETWORK
+    }
+
     #[inline(always)]
     fn figure(token: Token) -> Figure {
         FIGURES[token.index()]
@@ -47,6 +57,14 @@ impl Evaluate for Shogi {
 
     fn material(kind: usize) -> Score {
         Kind::new(kind).value()
+    }
+
+    fn is_royal(kind: usize) -> bool {
+        Kind::new(kind) == Kind::King
+    }
+
+    fn is_strong(kind: usize) -> bool {
+        matches!(Kind::new(kind).gait(), Gait::Bishop | Gait::Rook | Gait::Horse | Gait::Dragon)
     }
 
     fn family(kind: usize) -> usize {

@@ -11,7 +11,8 @@ pub const TOO_LONG: &str = "the line is longer than 1 MB";
 
 #[derive(Debug)]
 pub enum Input {
-    /// One or more words with single spaces between them, and when they came.
+    /// One or more words with single spaces between them, and when they came. An option's value
+    /// keeps its own spaces.
     Line(String, Instant),
     /// The first word of a line that was skipped.
     TooLong(String),
@@ -25,16 +26,31 @@ pub fn read(mut source: impl BufRead, mut deliver: impl FnMut(Input)) {
     {
         let arrived = Instant::now();
         let text = String::from_utf8_lossy(&bytes);
-        let mut words = text.trim_start_matches('\u{feff}').split_whitespace().peekable();
+        let text = text.trim_start_matches('\u{feff}').trim();
         if bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
-            deliver(Input::TooLong(words.next().unwrap_or_default().to_owned()));
+            deliver(Input::TooLong(text.split_whitespace().next().unwrap_or_default().to_owned()));
             let _ = source.skip_until(b'\n');
-        } else if words.peek().is_some() {
-            deliver(Input::Line(words.collect::<Vec<_>>().join(" "), arrived));
+        } else if !text.is_empty() {
+            deliver(Input::Line(tidy(text), arrived));
         }
         bytes.clear();
     }
     deliver(Input::End);
+}
+
+/// Leaves one space between words, except within an option's value, which may be a path.
+fn tidy(line: &str) -> String {
+    let opens_value = |start: &usize| line[..*start].ends_with(char::is_whitespace);
+    let value = match line.split_whitespace().next() {
+        Some("setoption") => {
+            line.match_indices("value").map(|(at, _)| at).find(opens_value).map(|at| at + 5)
+        }
+        Some("option") => line.find('=').map(|at| at + 1),
+        _ => None,
+    };
+    let (words, value) = line.split_at(value.unwrap_or(line.len()));
+    let words: Vec<_> = words.split_whitespace().chain([value.trim_start()]).collect();
+    words.join(" ").trim_end().to_owned()
 }
 
 /// Splits a line into its first word and the rest.

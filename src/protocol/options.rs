@@ -1,6 +1,7 @@
 //! The one list of options, which each dialect prints and sets in its own way.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use thiserror::Error;
 
@@ -12,6 +13,11 @@ use crate::shogi::Impasse;
 
 pub const MAX_HASH_MEGABYTES: i32 = 1 << 20;
 pub const MAX_THREADS: i32 = 512;
+
+/// The one option that is not part of [`Options`], since setting it reads a file.
+const EVAL_FILE: &str = "EvalFile";
+/// How USI and UCI write an empty string.
+const EMPTY: &str = "<empty>";
 
 #[derive(Debug, Error, PartialEq, Eq)]
 pub enum OptionError {
@@ -92,7 +98,7 @@ const ENTRIES: &[Entry] = {
 
 /// The lines that declare the dialect's options, with their defaults.
 pub fn declarations(dialect: Dialect) -> impl Iterator<Item = String> {
-    ENTRIES.iter().filter_map(move |entry| {
+    let entries = ENTRIES.iter().filter_map(move |entry| {
         let name = entry.names[dialect as usize];
         let defaults = dialect.default_options();
         (!name.is_empty()).then(|| match dialect {
@@ -101,7 +107,22 @@ pub fn declarations(dialect: Dialect) -> impl Iterator<Item = String> {
             }
             _ => format!("option name {name} type {}", entry.kind.usi_form(defaults)),
         })
-    })
+    });
+    entries.chain([match dialect {
+        Dialect::Usi => format!("option name {EVAL_FILE} type filename default {EMPTY}"),
+        Dialect::Uci => format!("option name {EVAL_FILE} type string default {EMPTY}"),
+        Dialect::XBoard => format!("feature option=\"{EVAL_FILE} -file \""),
+    }])
+}
+
+pub fn is_eval_file(name: &str) -> bool {
+    name.eq_ignore_ascii_case(EVAL_FILE)
+}
+
+/// The file that a value of `EvalFile` names, if any. Windows copies a path with quotes around it.
+pub fn eval_file(value: &str) -> Option<&Path> {
+    let path = value.trim_matches('"');
+    (!path.is_empty() && path != EMPTY).then(|| Path::new(path))
 }
 
 /// `options` with one of them changed. Any dialect's name for it will do, in any case.
@@ -135,7 +156,8 @@ impl Kind {
                 *field(options) = value.parse().ok().filter(|number| range.contains(number))?;
             }
             Self::Combo(choices) => {
-                let plain = |text: &str| text.to_ascii_lowercase().replace(['-', '_', ' '], "");
+                let plain =
+                    |text: &str| text.to_ascii_lowercase().replace(['-', '_', ' ', '\t'], "");
                 let (_, choose) = choices.iter().find(|(name, _)| plain(name) == plain(value))?;
                 choose(options);
             }
@@ -206,7 +228,11 @@ mod tests {
             for line in declarations(dialect) {
                 let words: Vec<_> = line.split(' ').collect();
                 assert_eq!((words[3], words[5]), ("type", "default"), "{line}");
-                assert_eq!(with_value(defaults, words[2], words[6]), Ok(defaults), "{line}");
+                if is_eval_file(words[2]) {
+                    assert_eq!(eval_file(words[6]), None);
+                } else {
+                    assert_eq!(with_value(defaults, words[2], words[6]), Ok(defaults), "{line}");
+                }
             }
         }
     }

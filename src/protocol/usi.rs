@@ -145,6 +145,16 @@ impl Usi {
     }
 
     fn set_option(&mut self, name: &str, value: &str) {
+        if options::is_eval_file(name) {
+            match self.engine.set_network(options::eval_file(value)) {
+                Ok(Some(game)) if game != self.engine.options().game => self.refuse(format_args!(
+                    "{value}: the network is for the other game, and waits until that is chosen"
+                )),
+                Ok(_) => {}
+                Err(why) => self.refuse(why),
+            }
+            return;
+        }
         match options::with_value(*self.engine.options(), name, value) {
             Ok(options) => self.engine.configure(options).unwrap_or_else(|why| self.refuse(why)),
             Err(why) => self.refuse(why),

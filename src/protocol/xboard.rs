@@ -217,6 +217,14 @@ impl XBoard {
     }
 
     fn set_option(&mut self, name: &str, value: &str) {
+        if options::is_eval_file(name) {
+            // XBoard names the game only after the options, so a network for either will do.
+            self.abandon();
+            if let Err(error) = self.engine.set_network(options::eval_file(value)) {
+                self.say(format_args!("tellusererror {error}"));
+            }
+            return;
+        }
         match options::with_value(*self.engine.options(), name, value) {
             Ok(options) => self.configure(options),
             Err(error) => self.say(format_args!("tellusererror {error}")),

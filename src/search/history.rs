@@ -1,7 +1,9 @@
 //! Which moves have been good elsewhere in the tree. Each thread keeps its own for a whole game.
 
+use super::correction::Corrections;
 use super::parameters::HISTORY_LIMIT;
 use crate::base::memory;
+use crate::eval::Evaluate;
 use crate::game::Tactics;
 
 /// Noisy moves are told apart by what they win, in this many steps.
@@ -20,6 +22,12 @@ impl Continuation {
         let row = 1 + position.side().index() * G::FOLDED_SLOTS + position.folded_slot(mv);
         Self(2 * row * G::FOLDED_SLOTS)
     }
+
+    /// 32 well-mixed bits.
+    #[inline(always)]
+    pub fn hash(self) -> u64 {
+        (self.0 as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32
+    }
 }
 
 /// The last move, and the one before it.
@@ -30,6 +38,7 @@ pub struct History {
     quiet: Box<[i16]>,
     noisy: Box<[i16]>,
     continuation: Box<[i16]>,
+    pub corrections: Corrections,
 }
 
 /// The rows that score the quiet moves of one node.
@@ -50,22 +59,43 @@ impl QuietScores<'_> {
     }
 }
 
+/// Where the scores of one quiet move are kept.
+#[derive(Clone, Copy)]
+pub struct QuietEntries {
+    plain: u32,
+    reply: u32,
+    follow_up: u32,
+}
+
+impl QuietEntries {
+    #[inline(always)]
+    pub fn of<G: Tactics>(position: &G, context: Context, mv: G::Move) -> Self {
+        let folded = position.folded_slot(mv);
+        Self {
+            plain: (position.side().index() * G::SLOTS + position.slot(mv)) as u32,
+            reply: (context[0].0 + folded) as u32,
+            follow_up: (context[1].0 + G::FOLDED_SLOTS + folded) as u32,
+        }
+    }
+}
+
 /// Moves an entry toward the limit, by less the nearer it is.
 #[inline(always)]
-fn nudge(entry: &mut i16, bonus: i32) {
+pub fn nudge(entry: &mut i16, bonus: i32) {
     let value = i32::from(*entry);
     *entry = (value + bonus - value * bonus.abs() / HISTORY_LIMIT) as i16;
 }
 
 impl History {
     /// Starts afresh if the tables are shaped for another game.
-    pub fn fit<G: Tactics>(&mut self) {
+    pub fn fit<G: Evaluate>(&mut self) {
         if self.quiet.len() != 2 * G::SLOTS {
             let entries = 2 * (1 + 2 * G::FOLDED_SLOTS) * G::FOLDED_SLOTS;
             self.continuation = Box::default();
             self.continuation = memory::large_table(entries).expect("out of memory");
             self.quiet = vec![0; 2 * G::SLOTS].into();
             self.noisy = vec![0; 2 * G::SLOTS * GAIN_STEPS].into();
+            self.corrections = Corrections::new::<G>();
         }
     }
 
@@ -73,6 +103,7 @@ impl History {
         for table in [&mut self.quiet, &mut self.noisy, &mut self.continuation] {
             table.fill(0);
         }
+        self.corrections.clear();
     }
 
     #[inline(always)]
@@ -85,17 +116,10 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn reward_quiet<G: Tactics>(
-        &mut self,
-        position: &G,
-        context: Context,
-        mv: G::Move,
-        bonus: i32,
-    ) {
-        let folded = position.folded_slot(mv);
-        nudge(&mut self.quiet[position.side().index() * G::SLOTS + position.slot(mv)], bonus);
-        nudge(&mut self.continuation[context[0].0 + folded], bonus);
-        nudge(&mut self.continuation[context[1].0 + G::FOLDED_SLOTS + folded], bonus);
+    pub fn reward(&mut self, entries: QuietEntries, bonus: i32) {
+        nudge(&mut self.quiet[entries.plain as usize], bonus);
+        nudge(&mut self.continuation[entries.reply as usize], bonus);
+        nudge(&mut self.continuation[entries.follow_up as usize], bonus);
     }
 
     #[inline(always)]

@@ -2,8 +2,12 @@
 
 mod alpha_beta;
 mod control;
+mod correction;
 mod deepening;
 mod history;
+mod move_pruning;
+mod node;
+mod node_pruning;
 mod parameters;
 mod picker;
 mod queue;

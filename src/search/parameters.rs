@@ -1,96 +1,243 @@
 //! The search's margins and limits. Scores are on the evaluation's scale, and depths in plies.
 
 use crate::base::Score;
+use crate::eval::Evaluate;
 
 pub const ASPIRATION_MIN_DEPTH: i32 = 4;
-pub const ASPIRATION_WINDOW: Score = 30;
-
-pub const REVERSE_FUTILITY_MAX_DEPTH: i32 = 8;
+pub const REVERSE_FUTILITY_MAX_DEPTH: i32 = 10;
 pub const RAZORING_MAX_DEPTH: i32 = 3;
 pub const NULL_MOVE_MIN_DEPTH: i32 = 3;
+pub const PROBCUT_MIN_DEPTH: i32 = 5;
+/// ProbCut's search is this much shallower than the one that it spares.
+pub const PROBCUT_REDUCTION: i32 = 4;
 pub const INTERNAL_REDUCTION_MIN_DEPTH: i32 = 4;
 pub const FUTILITY_MAX_DEPTH: i32 = 8;
-pub const SINGULAR_MIN_DEPTH: i32 = 7;
-/// How far below the singular bound all other moves must fall for a second ply of extension.
-pub const DOUBLE_EXTENSION_MARGIN: Score = 40;
-
-/// Quiescence search tries at most this many moves.
-pub const QUIESCENCE_MOVES: usize = 4;
-/// What a capture might win beyond its victim.
-pub const DELTA_MARGIN: Score = 200;
-pub const QUIESCENCE_EXCHANGE_FLOOR: Score = -30;
+pub const SINGULAR_MIN_DEPTH: i32 = 6;
 
 pub const HISTORY_LIMIT: i32 = 8192;
+/// A correction is kept in this many parts to a point.
+pub const CORRECTION_GRAIN: i32 = 64;
 
-/// Reductions are counted in fractions of a ply, this many to one.
-pub const PLY: i32 = 1024;
-pub const SPARE_PV: i32 = 1024;
-pub const REDUCE_AT_CUT_NODE: i32 = 1400;
-pub const REDUCE_NOT_IMPROVING: i32 = 600;
-pub const REDUCE_AFTER_NOISY_TABLE_MOVE: i32 = 700;
-pub const SPARE_CHECK: i32 = 1024;
-pub const SPARE_NOISY: i32 = 1200;
-/// History points for each fraction of a ply spared.
-pub const HISTORY_PER_REDUCTION: i32 = 7;
+/// Fields marked as fractions count this many to one: a ply, a move or a factor.
+pub const UNIT: i32 = 1024;
 
-#[inline(always)]
-pub fn reverse_futility_margin(depth: i32, improving: bool) -> Score {
-    40 + 100 * (depth - i32::from(improving))
+/// What is tuned for each game. A `growth` is added for each ply of depth, or for its square.
+#[derive(Clone, Copy)]
+pub struct Tuning {
+    pub aspiration_window: Score,
+    reverse_futility: Score,
+    reverse_futility_growth: Score,
+    reverse_futility_improving: Score,
+    razoring: Score,
+    razoring_growth: Score,
+    /// A fraction.
+    null_move_reduction: i32,
+    /// How far above beta the evaluation must be for a null move to be tried.
+    pub null_move_margin: Score,
+    pub probcut_margin: Score,
+    /// Fractions.
+    late_moves: i32,
+    late_moves_growth: i32,
+    futility: Score,
+    futility_growth: Score,
+    history_floor_growth: i32,
+    quiet_exchange: Score,
+    quiet_exchange_growth: Score,
+    noisy_exchange_growth: Score,
+    /// A fraction.
+    singular_growth: i32,
+    /// How far below the singular bound all other moves must fall for a second ply of extension.
+    pub double_extension: Score,
+
+    /// Quiescence search tries at most this many moves, as a fraction.
+    pub quiescence_moves: i32,
+    /// What a capture might win beyond its victim.
+    pub delta_margin: Score,
+    pub quiescence_exchange: Score,
+
+    /// From here to `spare_history`, fractions of a ply.
+    reduce_always: i32,
+    reduce_late: i32,
+    pub reduce_at_cut_node: i32,
+    pub reduce_not_improving: i32,
+    pub reduce_after_noisy_table_move: i32,
+    pub reduce_after_many_cutoffs: i32,
+    pub spare_pv: i32,
+    pub spare_check: i32,
+    pub spare_noisy: i32,
+    /// For a history score of [`HISTORY_LIMIT`].
+    pub spare_history: i32,
+
+    history_bonus: i32,
+    history_bonus_growth: i32,
+    /// Fractions of the bonus: for a move tried in vain, and for one that no reply could answer.
+    pub history_penalty: i32,
+    pub history_unanswered: i32,
+    /// Fractions: how fast corrections are learnt, and how much of each counts.
+    correction_rate: i32,
+    pub correction_weight: i32,
 }
 
-#[inline(always)]
-pub fn razoring_margin(depth: i32) -> Score {
-    300 + 300 * depth * depth
-}
+const WITH_DROPS: Tuning = Tuning {
+    aspiration_window: 40,
+    reverse_futility: 40,
+    reverse_futility_growth: 100,
+    reverse_futility_improving: 80,
+    razoring: 300,
+    razoring_growth: 300,
+    null_move_reduction: 4096,
+    null_move_margin: 0,
+    probcut_margin: 300,
+    late_moves: 6144,
+    late_moves_growth: 2048,
+    futility: 130,
+    futility_growth: 120,
+    history_floor_growth: 4000,
+    quiet_exchange: 20,
+    quiet_exchange_growth: 40,
+    noisy_exchange_growth: 180,
+    singular_growth: 2048,
+    double_extension: 40,
+    quiescence_moves: 4096,
+    delta_margin: 200,
+    quiescence_exchange: -30,
+    reduce_always: 0,
+    reduce_late: 768,
+    reduce_at_cut_node: 1400,
+    reduce_not_improving: 600,
+    reduce_after_noisy_table_move: 700,
+    reduce_after_many_cutoffs: 700,
+    spare_pv: 1024,
+    spare_check: 1024,
+    spare_noisy: 1200,
+    spare_history: 1170,
+    history_bonus: 120,
+    history_bonus_growth: 190,
+    history_penalty: 1024,
+    history_unanswered: 600,
+    correction_rate: 1024,
+    correction_weight: 1024,
+};
+
+const WITHOUT_DROPS: Tuning = Tuning {
+    aspiration_window: 40,
+    reverse_futility: 40,
+    reverse_futility_growth: 100,
+    reverse_futility_improving: 80,
+    razoring: 300,
+    razoring_growth: 300,
+    null_move_reduction: 4096,
+    null_move_margin: 0,
+    probcut_margin: 300,
+    late_moves: 6144,
+    late_moves_growth: 2048,
+    futility: 130,
+    futility_growth: 120,
+    history_floor_growth: 4000,
+    quiet_exchange: 20,
+    quiet_exchange_growth: 40,
+    noisy_exchange_growth: 180,
+    singular_growth: 2048,
+    double_extension: 40,
+    quiescence_moves: 4096,
+    delta_margin: 200,
+    quiescence_exchange: -30,
+    reduce_always: 0,
+    reduce_late: 768,
+    reduce_at_cut_node: 1400,
+    reduce_not_improving: 600,
+    reduce_after_noisy_table_move: 700,
+    reduce_after_many_cutoffs: 700,
+    spare_pv: 1024,
+    spare_check: 1024,
+    spare_noisy: 1200,
+    spare_history: 1170,
+    history_bonus: 120,
+    history_bonus_growth: 190,
+    history_penalty: 1024,
+    history_unanswered: 600,
+    correction_rate: 1024,
+    correction_weight: 1024,
+};
 
 #[inline(always)]
-pub fn null_move_reduction(depth: i32, surplus: Score) -> i32 {
-    4 + depth / 4 + (surplus / 256).min(3)
+pub const fn tuning<G: Evaluate>() -> &'static Tuning {
+    if G::GEOMETRY.hand > 0 { &WITH_DROPS } else { &WITHOUT_DROPS }
 }
 
-/// How many quiet moves a node tries.
-#[inline(always)]
-pub fn late_move_limit(depth: i32, improving: bool) -> usize {
-    (6 + 2 * depth * depth) as usize >> u8::from(!improving)
-}
+impl Tuning {
+    #[inline(always)]
+    pub fn reverse_futility_margin(&self, depth: i32, improving: bool) -> Score {
+        self.reverse_futility + self.reverse_futility_growth * depth
+            - self.reverse_futility_improving * i32::from(improving)
+    }
 
-#[inline(always)]
-pub fn futility_margin(depth: i32) -> Score {
-    130 + 120 * depth
-}
+    #[inline(always)]
+    pub fn razoring_margin(&self, depth: i32) -> Score {
+        self.razoring + self.razoring_growth * depth * depth
+    }
 
-#[inline(always)]
-pub fn quiet_exchange_floor(depth: i32) -> Score {
-    -40 * depth * depth - 20
-}
+    #[inline(always)]
+    pub fn null_move_reduction(&self, depth: i32, surplus: Score) -> i32 {
+        (self.null_move_reduction + depth * UNIT / 4 + surplus.min(768) * UNIT / 256) / UNIT
+    }
 
-#[inline(always)]
-pub fn noisy_exchange_floor(depth: i32) -> Score {
-    -180 * depth
-}
+    /// How many quiet moves a node tries.
+    #[inline(always)]
+    pub fn late_move_limit(&self, depth: i32, improving: bool) -> usize {
+        ((self.late_moves + self.late_moves_growth * depth * depth) / UNIT) as usize
+            >> u8::from(!improving)
+    }
 
-#[inline(always)]
-pub fn singular_margin(depth: i32) -> Score {
-    2 * depth
-}
+    #[inline(always)]
+    pub fn futility_margin(&self, depth: i32) -> Score {
+        self.futility + self.futility_growth * depth
+    }
 
-#[inline(always)]
-pub fn history_bonus(depth: i32) -> i32 {
-    (170 * depth - 80).min(1500)
-}
+    #[inline(always)]
+    pub fn history_floor(&self, depth: i32) -> i32 {
+        -self.history_floor_growth * depth
+    }
 
-/// The base reduction of the `number`th move, in fractions of a [`PLY`].
-#[inline(always)]
-pub fn reduction(depth: i32, number: usize) -> i32 {
-    /// Sixteen times the base-2 logarithm. Integers keep the search the same on every CPU.
-    static LOGARITHMS: [u8; 256] = {
-        let (mut logarithms, mut n) = ([0; 256], 1);
-        while n < 256 {
-            logarithms[n] = (n as u128).pow(16).ilog2() as u8;
-            n += 1;
-        }
-        logarithms
-    };
-    let logarithm = |n: usize| i32::from(LOGARITHMS[n.min(255)]);
-    logarithm(depth as usize) * logarithm(number) * 3 / 4
+    #[inline(always)]
+    pub fn quiet_exchange_floor(&self, depth: i32) -> Score {
+        -self.quiet_exchange - self.quiet_exchange_growth * depth * depth
+    }
+
+    #[inline(always)]
+    pub fn noisy_exchange_floor(&self, depth: i32) -> Score {
+        -self.noisy_exchange_growth * depth
+    }
+
+    #[inline(always)]
+    pub fn singular_margin(&self, depth: i32) -> Score {
+        self.singular_growth * depth / UNIT
+    }
+
+    #[inline(always)]
+    pub fn history_bonus(&self, depth: i32) -> i32 {
+        (self.history_bonus + self.history_bonus_growth * (depth - 1)).min(HISTORY_LIMIT / 4)
+    }
+
+    #[inline(always)]
+    pub fn correction_bonus(&self, surprise: Score, depth: i32) -> i32 {
+        (surprise.clamp(-2048, 2048) * depth * self.correction_rate / UNIT)
+            .clamp(-HISTORY_LIMIT / 4, HISTORY_LIMIT / 4)
+    }
+
+    /// The base reduction of the `number`th move, in fractions of a ply.
+    #[inline(always)]
+    pub fn reduction(&self, depth: i32, number: usize) -> i32 {
+        /// Sixteen times the base-2 logarithm. Integers keep the search the same on every CPU.
+        static LOGARITHMS: [u8; 256] = {
+            let (mut logarithms, mut n) = ([0; 256], 1);
+            while n < 256 {
+                logarithms[n] = (n as u128).pow(16).ilog2() as u8;
+                n += 1;
+            }
+            logarithms
+        };
+        let logarithm = |n: usize| i32::from(LOGARITHMS[n.min(255)]);
+        self.reduce_always + logarithm(depth as usize) * logarithm(number) * self.reduce_late / UNIT
+    }
 }

@@ -1,6 +1,6 @@
 //! Plays out captures until the evaluation can be trusted.
 
-use super::parameters::{DELTA_MARGIN, QUIESCENCE_EXCHANGE_FLOOR, QUIESCENCE_MOVES};
+use super::parameters::{UNIT, tuning};
 use super::picker::Picker;
 use super::request::Bound;
 use super::table::Finding;
@@ -43,11 +43,12 @@ impl<G: Evaluate> Worker<'_, G> {
         }
         self.selective_depth = self.selective_depth.max(ply);
         let in_check = position.in_check(isa);
-        let mut evaluation = NO_EVALUATION;
+        let (mut raw, mut evaluation) = (NO_EVALUATION, NO_EVALUATION);
         if !in_check {
             // Standing pat: some quiet move is taken to be at least as good as doing nothing. It
             // ends most nodes, and is quicker than waiting for the table.
-            evaluation = self.evaluator.score(isa, position, ply);
+            raw = self.evaluator.score(isa, position, ply);
+            evaluation = self.corrected(position, ply, raw);
             if evaluation >= beta {
                 return evaluation;
             }
@@ -60,6 +61,7 @@ impl<G: Evaluate> Worker<'_, G> {
         if !in_check && !entry.is_hit() && position.mate_in_one(isa).is_some() {
             return MATE - ply as Score - 1;
         }
+        let tuning = tuning::<G>();
         let mut best = evaluation.max(ply as Score - MATE);
         alpha = alpha.max(evaluation);
 
@@ -68,12 +70,13 @@ impl<G: Evaluate> Worker<'_, G> {
             _ => None,
         };
         // Delta pruning: with less gain, even an unanswered capture would not reach alpha.
-        let least_gain = if in_check { Score::MIN } else { alpha - evaluation - DELTA_MARGIN };
+        let least_gain =
+            if in_check { Score::MIN } else { alpha - evaluation - tuning.delta_margin };
         let mut picker = Picker::for_quiescence(table_move, least_gain, in_check);
         let context = self.context(ply);
         let (mut tried, mut move_word) = (0, 0);
         while let Some(mv) = picker.next(isa, self.supplies(position, ply, context)) {
-            if best > -WON && !position.exchange_wins(isa, mv, QUIESCENCE_EXCHANGE_FLOOR) {
+            if best > -WON && !position.exchange_wins(isa, mv, tuning.quiescence_exchange) {
                 continue;
             }
             if !position.is_safe(isa, mv, in_check) {
@@ -94,7 +97,7 @@ impl<G: Evaluate> Worker<'_, G> {
                 }
             }
             if best > -WON {
-                if tried >= QUIESCENCE_MOVES {
+                if tried >= tuning.quiescence_moves / UNIT {
                     break;
                 }
                 // One way out of check is enough to show that this is no mate.
@@ -103,11 +106,11 @@ impl<G: Evaluate> Worker<'_, G> {
         }
 
         if let Some(gain) = picker.forgone_gain() {
-            best = best.max((evaluation + gain + DELTA_MARGIN).min(MAX_EVAL));
+            best = best.max((evaluation + gain + tuning.delta_margin).min(MAX_EVAL));
         }
         let bound = if best >= beta { Bound::Lower } else { Bound::Upper };
         let was_pv = entry.was_pv();
-        let finding = Finding { move_word, score: best, bound, evaluation, depth: 0, was_pv };
+        let finding = Finding { move_word, score: best, bound, evaluation: raw, depth: 0, was_pv };
         self.table.store(position.key(), ply, finding);
         best
     }

@@ -81,6 +81,15 @@ impl Searcher {
         self.clear();
     }
 
+    /// Does now what the first search of a game would otherwise do on its clock.
+    pub fn prepare<G: Evaluate>(&mut self) {
+        G::embedded();
+        self.history.fit::<G>();
+        for helper in &self.helpers {
+            let _ = helper.send(Box::new(History::fit::<G>));
+        }
+    }
+
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
         if !std::mem::replace(&mut self.is_fresh, true) {

@@ -3,7 +3,9 @@
 use smallvec::SmallVec;
 
 use super::control::Control;
-use super::history::{Context, Continuation, History};
+use super::correction::{Patterns, Slots};
+use super::history::{Context, Continuation, History, QuietEntries};
+use super::parameters::{CORRECTION_GRAIN, UNIT, tuning};
 use super::picker::Supplies;
 use super::queue::Queue;
 use super::repetition::Trail;
@@ -27,8 +29,14 @@ pub struct Frame<M> {
     /// The move being searched. `None` is a null move.
     pub played: Option<M>,
     pub continuation: Continuation,
+    /// Set when that move is a quiet one of the main search.
+    pub quiet_entries: Option<QuietEntries>,
+    patterns: Patterns,
+    /// With its correction.
     pub evaluation: Score,
     pub killer: Option<M>,
+    /// How many nodes at this ply have failed high since the one two plies above began.
+    pub cutoffs: u32,
     /// The best line from here, at a PV node.
     pub line: SmallVec<[M; 16]>,
     pub queue: Queue,
@@ -81,11 +89,15 @@ impl<'a, G: Evaluate> Worker<'a, G> {
     ) -> Self {
         let root = request.record.position();
         history.fit::<G>();
+        let patterns = history.corrections.patterns(root);
         let frame = |_| Frame {
             played: None,
             continuation: Continuation::NONE,
+            quiet_entries: None,
+            patterns,
             evaluation: NO_EVALUATION,
             killer: None,
+            cutoffs: 0,
             line: SmallVec::new(),
             queue: Queue::default(),
         };
@@ -97,7 +109,7 @@ impl<'a, G: Evaluate> Worker<'a, G> {
             timer,
             table,
             history,
-            evaluator: Evaluator::new(root, network),
+            evaluator: Evaluator::new(network),
             trail: Trail::new(&request.record),
             frames: Box::new(std::array::from_fn(frame)),
             scratch: MoveList::new(),
@@ -140,9 +152,12 @@ impl<'a, G: Evaluate> Worker<'a, G> {
     pub fn advance<I: Isa>(&mut self, isa: I, position: &mut G, mv: G::Move, ply: usize) {
         let frame = &mut self.frames[ply];
         (frame.played, frame.continuation) = (Some(mv), Continuation::of(position, mv));
+        frame.quiet_entries = None;
         let delta = position.apply(isa, mv);
         self.table.prefetch(position.key());
         self.evaluator.follow(ply, delta);
+        self.frames[ply + 1].patterns =
+            self.history.corrections.follow(self.frames[ply].patterns, delta);
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();
@@ -153,10 +168,11 @@ impl<'a, G: Evaluate> Worker<'a, G> {
     #[inline(always)]
     pub fn advance_null<I: Isa>(&mut self, isa: I, position: &mut G, ply: usize) {
         let frame = &mut self.frames[ply];
-        (frame.played, frame.continuation) = (None, Continuation::NONE);
+        (frame.played, frame.continuation, frame.quiet_entries) = (None, Continuation::NONE, None);
         position.apply_null(isa);
         self.table.prefetch(position.key());
         self.evaluator.follow_null(ply);
+        self.frames[ply + 1].patterns = self.frames[ply].patterns;
     }
 
     /// Applies the rules that depend on history to `next`, which the move at `ply` reached.
@@ -217,6 +233,18 @@ impl<'a, G: Evaluate> Worker<'a, G> {
             return entry.evaluation();
         }
         self.evaluator.score(isa, position, ply)
+    }
+
+    #[inline(always)]
+    pub fn correction_slots(&self, position: &G, ply: usize) -> Slots {
+        Slots::new(self.frames[ply].patterns, self.context(ply), position.side())
+    }
+
+    #[inline(always)]
+    pub fn corrected(&self, position: &G, ply: usize, evaluation: Score) -> Score {
+        let total = self.history.corrections.total(self.correction_slots(position, ply));
+        let correction = total * tuning::<G>().correction_weight / (UNIT * CORRECTION_GRAIN);
+        (evaluation + correction).clamp(1 - MAX_EVAL, MAX_EVAL - 1)
     }
 
     #[inline(always)]

@@ -68,7 +68,7 @@ struct GameHeader {
 }
 
 /// A move, and the search's score of the position before it. A random move's score is 0.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub struct Ply {
     pub move_word: u16,

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::games::{GamesError, Played, Ply, ShardWriter};
 use super::starts::{Playable, random_opening};
 use crate::base::{Colour, MoveWord, Score, zobrist_key};
+use crate::eval::Network;
 use crate::game::{Notation, Record};
 use crate::search::{Control, Limits, Request, Searcher};
 
@@ -31,6 +32,8 @@ pub struct SelfPlay {
     pub nodes: u32,
     /// A place in [`Playable::rule_sets`]. With none, the games take turns.
     pub rule_set: Option<u8>,
+    /// In place of the embedded one.
+    pub network: Option<Arc<Network>>,
 }
 
 /// What a run added to its file.
@@ -51,6 +54,7 @@ impl SelfPlay {
         let (output, next) = (Mutex::new((writer, Harvest::default())), AtomicU64::new(0));
         (0..rayon::current_num_threads()).into_par_iter().try_for_each(|_| {
             let mut searcher = Searcher::new();
+            searcher.set_network(self.network.clone());
             // A table that fits in the cache is faster. The usual one serves if this fails.
             let _ = searcher.set_hash(1 + self.nodes as usize / 4000);
             let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));

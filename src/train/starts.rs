@@ -11,7 +11,7 @@ use crate::eval::Evaluate;
 use crate::game::{Game, Notation, Record, board_text};
 use crate::shogi::{self, Shogi};
 
-/// What self-play needs to know of a game.
+/// What self-play and training need to know of a game.
 pub trait Playable: Evaluate {
     /// The rules that games are played under. A stored game gives its place in this list.
     fn rule_sets() -> Vec<Self::Rules>;
@@ -19,6 +19,8 @@ pub trait Playable: Evaluate {
     const MAX_PLIES: usize;
     /// A lead that all but always wins.
     const DECISIVE: Score;
+    /// The lead that multiplies the odds of winning by e. It sets the scale of a network's scores.
+    const POINTS_PER_LOGIT: f32;
     const RANDOM_PLIES: RangeInclusive<usize>;
 
     /// The position that the random plies are played from.
@@ -30,6 +32,7 @@ pub trait Playable: Evaluate {
 impl Playable for Shogi {
     const MAX_PLIES: usize = 400;
     const DECISIVE: Score = 3000;
+    const POINTS_PER_LOGIT: f32 = 900.0;
     const RANDOM_PLIES: RangeInclusive<usize> = 6..=24;
 
     fn rule_sets() -> Vec<shogi::Rules> {
@@ -40,6 +43,7 @@ impl Playable for Shogi {
 impl Playable for Chu {
     const MAX_PLIES: usize = 1000;
     const DECISIVE: Score = 3500;
+    const POINTS_PER_LOGIT: f32 = 1000.0;
     const RANDOM_PLIES: RangeInclusive<usize> = 8..=60;
 
     fn rule_sets() -> Vec<chu::Rules> {

@@ -1,6 +1,6 @@
 //! What a match prints.
 
-use crate::arena::{Elo, Hypothesis, Played, Results, Sprt, Tally};
+use crate::arena::{Hypothesis, Played, Results, Sprt, Tally};
 
 pub fn game_line(played: &Played) -> String {
     let Played { number, sente, gote, reason, .. } = played;
@@ -12,7 +12,7 @@ pub fn game_line(played: &Played) -> String {
 
 pub fn progress(tally: &Tally, sprt: Option<Sprt>) -> String {
     let mut parts = vec![score(&tally.fair)];
-    parts.extend(tally.fair.pairs.elo().map(|elo| format!("Elo {}", interval(elo))));
+    parts.extend(tally.fair.pairs.elo().map(|elo| format!("Elo {elo}")));
     parts.extend(sprt.map(|sprt| format!("LLR {:.2}", sprt.llr(tally.fair.pairs))));
     if tally.forfeits != [0, 0] {
         parts.push(format!("{} forfeited", tally.forfeits[0] + tally.forfeits[1]));
@@ -74,9 +74,5 @@ fn score(results: &Results) -> String {
 }
 
 fn elo(results: &Results) -> String {
-    results.pairs.elo().map_or("unknown, with no complete pair".to_owned(), interval)
-}
-
-fn interval(Elo { estimate, low, high }: Elo) -> String {
-    format!("{estimate:+.1} (95%: {low:+.1} to {high:+.1})")
+    results.pairs.elo().map_or("unknown, with no complete pair".to_owned(), |elo| elo.to_string())
 }

@@ -1,0 +1,55 @@
+//! `shishi generation`.
+
+use std::path::PathBuf;
+
+use clap::value_parser;
+
+use super::datagen::{PlayArgs, progress_bar};
+use super::setup::GameName;
+use super::train::{RecipeArgs, printer};
+use super::{CommandResult, ThreadArgs};
+use crate::chu::Chu;
+use crate::shogi::Shogi;
+use crate::train::generation::Generation;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Holds `best.nnue`, which starts as the embedded network, and a folder for each generation
+    #[arg(long, value_name = "FOLDER")]
+    dir: PathBuf,
+    #[command(flatten)]
+    play: PlayArgs,
+    /// Train on the games of this many generations
+    #[arg(long, value_name = "COUNT", default_value_t = 4, value_parser = value_parser!(u32).range(1..))]
+    window: u32,
+    #[command(flatten)]
+    recipe: RecipeArgs,
+    /// Games between the new network and the best
+    #[arg(long, value_name = "COUNT", default_value_t = 200, value_parser = value_parser!(u16).range(2..))]
+    match_games: u16,
+    /// Nodes for each move of those games
+    #[arg(long, value_name = "COUNT", default_value_t = 5000, value_parser = value_parser!(u64).range(1..))]
+    match_nodes: u64,
+    #[command(flatten)]
+    threads: ThreadArgs,
+}
+
+pub fn run(args: Args) -> CommandResult {
+    let PlayArgs { game, games, nodes, seed } = args.play;
+    let generation = Generation {
+        folder: args.dir,
+        games,
+        nodes,
+        seed,
+        recipe: args.recipe.recipe(),
+        window: args.window,
+        program: std::env::current_exe()?,
+        match_games: args.match_games.into(),
+        match_nodes: args.match_nodes,
+    };
+    let bar = progress_bar("done");
+    Ok(args.threads.pool()?.install(|| match game {
+        GameName::Shogi => generation.run::<Shogi>(&bar, &printer(&bar)),
+        GameName::Chu => generation.run::<Chu>(&bar, &printer(&bar)),
+    })?)
+}

@@ -1,0 +1,107 @@
+//! `shishi train`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use indicatif::ProgressBar;
+
+use super::datagen::progress_bar;
+use super::setup::GameName;
+use super::{CommandResult, ThreadArgs};
+use crate::chu::Chu;
+use crate::eval::{LANES, MAX_WIDTH, Network};
+use crate::shogi::Shogi;
+use crate::train::starts::Playable;
+use crate::train::trainer::{Recipe, train};
+use crate::train::untrained;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files from `datagen`. With none, the output is the network that training would start from
+    #[arg(value_name = "GAMES")]
+    games: Vec<PathBuf>,
+    /// The network to write. It is replaced after each epoch that does better on held-out games
+    #[arg(long, value_name = "FILE")]
+    output: PathBuf,
+    /// The game
+    #[arg(long, value_enum, default_value_t = GameName::Shogi)]
+    game: GameName,
+    /// The network to start from [default: one that knows only the material values]
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    recipe: RecipeArgs,
+    #[command(flatten)]
+    threads: ThreadArgs,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct RecipeArgs {
+    /// Lanes in each side's view: a multiple of 32, up to 512 [default: as it starts, or 32]
+    #[arg(long, value_parser = parse_width)]
+    width: Option<usize>,
+    /// Passes over the positions
+    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
+    epochs: u32,
+    /// The size of the first steps. It falls evenly to zero
+    #[arg(long, value_name = "RATE", default_value_t = 0.004, value_parser = number_in(0.0, 1.0))]
+    learning_rate: f32,
+    /// How many plies of later scores a label takes in. 1 is the position's own score
+    #[arg(long, value_name = "PLIES", default_value_t = 16.0, value_parser = number_in(1.0, 1e6))]
+    horizon: f32,
+    /// How firmly the weights are pulled toward where they started
+    #[arg(long, default_value_t = 20.0, value_parser = number_in(0.0, 1e6))]
+    restraint: f32,
+    /// Thin the games evenly to this many positions. Each takes about 200 bytes of memory
+    #[arg(long, value_name = "COUNT", default_value_t = 30_000_000)]
+    max_positions: usize,
+}
+
+impl RecipeArgs {
+    pub fn recipe(self) -> Recipe {
+        let Self { width, epochs, learning_rate, horizon, restraint, max_positions } = self;
+        Recipe { width, epochs, learning_rate, horizon, restraint, max_positions }
+    }
+}
+
+fn parse_width(text: &str) -> Result<usize, String> {
+    let width = text.parse().ok().filter(|&width| Network::is_valid_width(width));
+    width.ok_or_else(|| format!("a width is a multiple of {LANES}, up to {MAX_WIDTH}"))
+}
+
+fn number_in(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("not a number from {least} to {most}"))
+    }
+}
+
+pub fn run(args: Args) -> CommandResult {
+    match args.game {
+        GameName::Shogi => run_for::<Shogi>(&args),
+        GameName::Chu => run_for::<Chu>(&args),
+    }
+}
+
+fn run_for<G: Playable>(args: &Args) -> CommandResult {
+    let recipe = args.recipe.recipe();
+    let start = match &args.from {
+        Some(path) => Network::load_for::<G>(path)?,
+        None => untrained::<G>(recipe.width.unwrap_or(LANES)),
+    };
+    // Hours of games must not be lost to a slip on the command line.
+    if args.output.metadata().is_ok_and(|file| file.len() > 0) {
+        Network::load(&args.output).map_err(|error| format!("will not replace {error}"))?;
+    }
+    if args.games.is_empty() {
+        return Ok(start.save(&args.output)?);
+    }
+    let bar = progress_bar("steps");
+    let work = || train::<G>(recipe, &start, &args.games, &args.output, &bar, &printer(&bar));
+    Ok(args.threads.pool()?.install(work)?)
+}
+
+/// A reader that has gone away is no reason to stop training.
+pub fn printer(bar: &ProgressBar) -> impl Fn(&str) {
+    |line| _ = bar.suspend(|| writeln!(io::stdout(), "{line}"))
+}

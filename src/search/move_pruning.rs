@@ -1,0 +1,82 @@
+//! How much of a search a move deserves, if any.
+
+use super::node::Node;
+use super::parameters::{FUTILITY_MAX_DEPTH, HISTORY_LIMIT, UNIT, tuning};
+use super::worker::Worker;
+use crate::base::Isa;
+use crate::eval::Evaluate;
+
+/// A move about to be searched.
+#[derive(Clone, Copy)]
+pub struct Candidate<M> {
+    mv: M,
+    pub noisy: bool,
+    checks: bool,
+    /// 0 for a noisy move, and for one that comes before its turn in the order.
+    history: i32,
+    /// What is left after the move and its reduction.
+    depth: i32,
+    /// In fractions of a ply.
+    pub reduction: i32,
+}
+
+impl<G: Evaluate> Worker<'_, G> {
+    /// Late move reductions: the less likely a move is to be best, the shallower its first search.
+    #[inline(always)]
+    pub fn weigh(&self, node: &Node<G>, mv: G::Move, number: usize) -> Candidate<G::Move> {
+        let tuning = tuning::<G>();
+        let (noisy, checks) = (node.position.is_noisy(mv), node.position.may_check(mv));
+        let mut reduction = tuning.reduction(node.query.depth, number)
+            - tuning.spare_pv * i32::from(node.was_pv)
+            + tuning.reduce_at_cut_node * i32::from(node.query.cut)
+            + tuning.reduce_not_improving * i32::from(!node.improving)
+            + tuning.reduce_after_many_cutoffs
+                * i32::from(self.frames[node.query.ply + 1].cutoffs > 2)
+            - tuning.spare_check * i32::from(checks);
+        let mut history = 0;
+        if noisy {
+            reduction -= tuning.spare_noisy;
+        } else {
+            history = self.history.quiet_scores(node.position, node.context).of(node.position, mv);
+            reduction -= history * tuning.spare_history / HISTORY_LIMIT;
+            if Some(mv) == self.frames[node.query.ply].killer {
+                history = 0;
+            }
+            if let Some(table_move) = node.table_move
+                && node.position.is_noisy(table_move)
+            {
+                reduction += tuning.reduce_after_noisy_table_move;
+            }
+        }
+        let depth = (node.query.depth - 1 - reduction.max(0) / UNIT).max(0);
+        Candidate { mv, noisy, checks, history, depth, reduction }
+    }
+
+    /// Futility: whether a quiet move could win enough in a search of this depth.
+    #[inline(always)]
+    pub fn might_reach_alpha(node: &Node<G>, depth: i32) -> bool {
+        node.in_check
+            || depth > FUTILITY_MAX_DEPTH
+            || node.evaluation + tuning::<G>().futility_margin(depth) > node.query.alpha
+    }
+
+    #[inline(always)]
+    pub fn is_hopeless(node: &Node<G>, candidate: Candidate<G::Move>) -> bool {
+        let has_failed_often =
+            !node.in_check && candidate.history < tuning::<G>().history_floor(node.query.depth);
+        !candidate.noisy
+            && !candidate.checks
+            && (has_failed_often || !Self::might_reach_alpha(node, candidate.depth))
+    }
+
+    /// Whether a move loses more material than the depth that it gets could win back.
+    #[inline(always)]
+    pub fn loses_too_much<I: Isa>(isa: I, node: &Node<G>, candidate: Candidate<G::Move>) -> bool {
+        let floor = if candidate.noisy || candidate.checks {
+            tuning::<G>().noisy_exchange_floor(node.query.depth)
+        } else {
+            tuning::<G>().quiet_exchange_floor(candidate.depth)
+        };
+        !node.position.exchange_wins(isa, candidate.mv, floor)
+    }
+}

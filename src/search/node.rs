@@ -1,0 +1,49 @@
+//! A node of the main search.
+
+use super::history::Context;
+use super::table::Entry;
+use crate::base::Score;
+use crate::eval::Evaluate;
+
+/// What a parent asks of a node.
+#[derive(Clone, Copy)]
+pub struct Query<M> {
+    pub ply: usize,
+    pub depth: i32,
+    pub alpha: Score,
+    pub beta: Score,
+    /// The node is expected to fail high.
+    pub cut: bool,
+    /// A move to leave out, to learn whether it is the only good one.
+    pub excluded: Option<M>,
+}
+
+impl<M> Query<M> {
+    /// Asks whether the move just played from this node scores above `alpha`.
+    #[inline(always)]
+    pub fn scout(&self, depth: i32, alpha: Score, cut: bool) -> Self {
+        Self { ply: self.ply + 1, depth, alpha: -alpha - 1, beta: -alpha, cut, excluded: None }
+    }
+
+    /// Asks for the exact score of the move just played from this node.
+    #[inline(always)]
+    pub fn full(&self, depth: i32) -> Self {
+        Self { alpha: -self.beta, ..self.scout(depth, self.alpha, false) }
+    }
+}
+
+/// What is known of a node before its moves are tried.
+pub struct Node<'a, G: Evaluate> {
+    pub position: &'a G,
+    pub query: Query<G::Move>,
+    pub in_check: bool,
+    pub entry: Entry,
+    pub table_move: Option<G::Move>,
+    pub was_pv: bool,
+    /// Before its correction, as the table keeps it.
+    pub raw_evaluation: Score,
+    pub evaluation: Score,
+    /// The evaluation is above that of two plies ago.
+    pub improving: bool,
+    pub context: Context,
+}

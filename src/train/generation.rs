@@ -1,0 +1,135 @@
+//! One turn of the training loop: play, train, and match the result against the network that played.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indicatif::ProgressBar;
+
+use super::TrainError;
+use super::self_play::SelfPlay;
+use super::starts::Playable;
+use super::trainer::{Recipe, train};
+use crate::arena::{Adjudication, EngineSpec, Event, Limit, Match, Openings};
+use crate::arena::{RANDOM_PLIES, ResignRule, Tally, Variant};
+use crate::base::zobrist_key;
+use crate::eval::Network;
+
+/// The network that plays: the last to have won its match.
+const CHAMPION: &str = "best.nnue";
+
+/// Generation N keeps its files in `folder/N/`, and is finished once that holds a `result`. Each
+/// step carries on from its file, so a run that was stopped loses little.
+pub struct Generation {
+    pub folder: PathBuf,
+    pub games: u32,
+    pub nodes: u32,
+    pub seed: u64,
+    pub recipe: Recipe,
+    /// How many generations' games are trained on, this one included.
+    pub window: u32,
+    /// The engine that plays the match.
+    pub program: PathBuf,
+    pub match_games: usize,
+    pub match_nodes: u64,
+}
+
+impl Generation {
+    /// Runs the first unfinished generation on the current rayon pool.
+    pub fn run<G: Playable + Variant>(
+        &self,
+        bar: &ProgressBar,
+        report: &dyn Fn(&str),
+    ) -> Result<(), TrainError> {
+        let number = (1..).find(|&number| !self.file(number, "result").exists()).unwrap_or(0);
+        let [games, candidate, result] =
+            ["games", "candidate.nnue", "result"].map(|name| self.file(number, name));
+        let failed = |error| TrainError::Folder(self.folder.clone(), error);
+        fs::create_dir_all(self.folder.join(number.to_string())).map_err(failed)?;
+        let champion = self.folder.join(CHAMPION);
+        if !champion.exists() {
+            G::embedded().save(&champion)?;
+        }
+        let network = Arc::new(Network::load_for::<G>(&champion)?);
+
+        if !candidate.exists() {
+            report(&format!("generation {number}: playing"));
+            let self_play = SelfPlay {
+                seed: zobrist_key(self.seed) ^ u64::from(number),
+                games: self.games,
+                nodes: self.nodes,
+                rule_set: None,
+                network: Some(Arc::clone(&network)),
+            };
+            self_play.run::<G>(&games, bar)?;
+            bar.set_message("");
+
+            report(&format!("generation {number}: training"));
+            let recent = (1..=number).rev().take(self.window as usize);
+            let files = recent.map(|number| self.file(number, "games"));
+            let files: Vec<_> = files.filter(|file| file.exists()).collect();
+            let checkpoint = self.file(number, "checkpoint.nnue");
+            train::<G>(self.recipe, &network, &files, &checkpoint, bar, report)?;
+            fs::rename(checkpoint, &candidate).map_err(failed)?;
+        }
+
+        report(&format!("generation {number}: matching"));
+        let tally = self.play_match::<G>(number, [&candidate, &champion], bar)?.fair;
+        let has_won = tally.wins > tally.losses;
+        if has_won {
+            Network::load(&candidate)?.save(&champion)?;
+        }
+        let elo = tally.pairs.elo().map(|elo| format!(", Elo {elo}")).unwrap_or_default();
+        let line = format!(
+            "generation {number}: {} - {} - {}{elo}; {CHAMPION} {}",
+            tally.wins,
+            tally.losses,
+            tally.draws,
+            if has_won { "is replaced" } else { "stays" }
+        );
+        fs::write(result, format!("{line}\n")).map_err(failed)?;
+        report(&line);
+        Ok(())
+    }
+
+    fn file(&self, number: u32, name: &str) -> PathBuf {
+        self.folder.join(number.to_string()).join(name)
+    }
+
+    fn play_match<G: Playable + Variant>(
+        &self,
+        number: u32,
+        networks: [&Path; 2],
+        bar: &ProgressBar,
+    ) -> Result<Tally, TrainError> {
+        let limit = Limit { nodes: Some(self.match_nodes), ..Limit::default() };
+        let engine = |network: &Path| {
+            // The engines start in the folder, so that its name need not pass through the protocol.
+            let name = network.strip_prefix(&self.folder).unwrap_or(network).display().to_string();
+            EngineSpec {
+                name: Some(name.clone()),
+                dir: Some(self.folder.clone()),
+                options: vec![("EvalFile".into(), name), ("USI_Hash".into(), "4".into())],
+                ..EngineSpec::new(&self.program, limit)
+            }
+        };
+        let plan = Match::<G> {
+            concurrency: rayon::current_num_threads(),
+            openings: Openings::Random { plies: RANDOM_PLIES, seed: number.into() },
+            adjudication: Adjudication {
+                resign: Some(ResignRule { moves: 3, score: G::DECISIVE, two_sided: true }),
+                draw: None,
+                max_moves: Some(G::MAX_PLIES / 2),
+            },
+            log: Some(self.file(number, "match.jsonl")),
+            ..Match::new(networks.map(engine), G::Rules::default(), self.match_games)
+        };
+        bar.reset();
+        bar.set_length(self.match_games as u64);
+        Ok(plan.run(&|| false, &mut |event| {
+            if let Event::Started(tally) | Event::Finished(_, tally) = event {
+                bar.set_position(tally.all.games() as u64);
+            }
+        })?)
+    }
+}

@@ -1,0 +1,124 @@
+//! Turns stored games into labelled positions.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use super::TrainError;
+use super::games::{Played, Shard};
+use super::starts::Playable;
+use crate::base::isa::Plain;
+use crate::base::score::MAX_EVAL;
+use crate::base::{Score, zobrist_key};
+use crate::eval::{Evaluate, Figure};
+
+/// One game in this many is held out for validation.
+const HELD_OUT: usize = 16;
+
+/// A position as the network sees it. Pairs hold the mover, and then the other side.
+pub struct Sample {
+    pub figures: Box<[Figure]>,
+    pub views: [u16; 2],
+    pub phases: [u8; 2],
+    /// The mover's expected result, from 0 to 1.
+    pub label: f32,
+}
+
+impl Sample {
+    pub fn new<G: Evaluate>(position: &G, label: f32) -> Self {
+        let sides = [position.side(), !position.side()];
+        Self {
+            figures: position.tokens().map(G::figure).collect(),
+            views: sides.map(|side| G::GEOMETRY.view(side, position.king_place(side)) as u16),
+            phases: sides.map(|side| position.phase(side) as u8),
+            label,
+        }
+    }
+}
+
+/// The expected result for a side that leads by `score`.
+pub fn expectation<G: Playable>(score: f32) -> f32 {
+    1.0 / (1.0 + (-score / G::POINTS_PER_LOGIT).exp())
+}
+
+/// For each ply, the mover's expected result: a mean of this score and the later ones, whose
+/// weights fall away over `horizon` plies, with the result standing for all plies past the end.
+pub fn labels<G: Playable>(game: &Played, first_mover: usize, horizon: f32) -> Vec<f32> {
+    let mut for_sente = game.winner.map_or(0.5, |winner| [1.0, 0.0][winner]);
+    let mut labels = vec![0.0; game.plies.len()];
+    for (index, ply) in game.plies.iter().enumerate().rev() {
+        let turned = |share: f32| [share, 1.0 - share][(first_mover + index) % 2];
+        for_sente += (turned(expectation::<G>(ply.score.into())) - for_sente) / horizon;
+        labels[index] = turned(for_sente);
+    }
+    labels
+}
+
+/// Positions from whole games, so that no game is on both sides.
+pub struct Samples {
+    pub games: usize,
+    pub training: Vec<Sample>,
+    pub validation: Vec<Sample>,
+}
+
+impl Samples {
+    /// Keeps an even share of each game where there are more than `most` positions.
+    pub fn read<G: Playable>(
+        paths: &[PathBuf],
+        horizon: f32,
+        most: usize,
+    ) -> Result<Self, TrainError> {
+        let shards: Result<Vec<_>, _> =
+            paths.par_iter().map(|path| Shard::read::<G>(path)).collect();
+        let shards = shards?;
+        // A file that is named twice must not put a game among both kinds of sample.
+        let mut seen = HashSet::new();
+        let games = shards.iter().flat_map(|shard| &shard.games);
+        let games: Vec<_> = games.filter(|game| seen.insert((&game.sfen, &game.plies))).collect();
+        let share = most as f32 / games.iter().map(|game| game.plies.len()).sum::<usize>() as f32;
+        let [validation, training]: [Vec<_>; 2] = [true, false].map(|held_out| {
+            let games = games.par_iter().enumerate();
+            games
+                .filter(|(index, _)| (index % HELD_OUT == 0) == held_out)
+                .flat_map_iter(|(index, game)| {
+                    quiet_samples::<G>(
+                        game,
+                        horizon,
+                        share,
+                        Rng::with_seed(zobrist_key(index as u64)),
+                    )
+                })
+                .collect()
+        });
+        if training.is_empty() || validation.is_empty() {
+            return Err(TrainError::TooFewGames);
+        }
+        Ok(Self { games: games.len(), training, validation })
+    }
+}
+
+/// Leaves out positions that a search would not take at face value.
+fn quiet_samples<G: Playable>(
+    game: &Played,
+    horizon: f32,
+    share: f32,
+    mut rng: Rng,
+) -> Vec<Sample> {
+    let (mut samples, mut all_labels) = (Vec::new(), Vec::new());
+    game.replay(|index, position: &G, mv| {
+        if index == 0 {
+            all_labels = labels::<G>(game, position.side().index(), horizon);
+        }
+        if index >= game.random_plies
+            && Score::from(game.plies[index].score).abs() < MAX_EVAL
+            && !position.in_check(Plain)
+            && !position.is_noisy(mv)
+            && rng.f32() < share
+        {
+            samples.push(Sample::new(position, all_labels[index]));
+        }
+    });
+    samples
+}

@@ -1,0 +1,88 @@
+use super::games::{Played, Ply};
+use super::model::{Lanes, Model, Scratch};
+use super::samples::{Sample, expectation, labels};
+use super::starts::Playable;
+use super::untrained;
+use crate::base::Colour;
+use crate::base::isa::Plain;
+use crate::chu::Chu;
+use crate::eval::{Evaluator, LANES};
+use crate::game::laws::random_positions;
+use crate::shogi::Shogi;
+
+fn positions<G: Playable>() -> Vec<G> {
+    random_positions(&[G::start(G::Rules::default()); 3])
+}
+
+fn check_gradient<G: Playable>() {
+    const STEP: f32 = 1.0 / 256.0;
+    let mut model = Model::<G>::new(&untrained::<G>(2 * LANES), 2 * LANES);
+    let (sample, mut scratch) = (Sample::new(&positions::<G>()[25], 0.95), Scratch::new());
+    let mut gradient = vec![Lanes::ZERO; model.weights.len()];
+    model.learn(&sample, &mut scratch, &mut gradient);
+
+    let mut rng = fastrand::Rng::with_seed(3);
+    let touched = (0..gradient.len()).filter(|&block| gradient[block].0 != [0.0; LANES]);
+    let touched: Vec<_> = touched.collect();
+    assert!(touched.len() > 100);
+    for block in touched {
+        // The extra rows have no weights in their linear lanes, but for the first bias.
+        let lanes = [0, 1, rng.usize(2..LANES)].into_iter();
+        for lane in lanes.filter(|&lane| lane >= 2 || gradient[block].0[lane] != 0.0) {
+            let weight = model.weights[block].0[lane];
+            let [above, below] = [STEP, -STEP].map(|step| {
+                model.weights[block].0[lane] = weight + step;
+                (expectation::<G>(model.score(&sample, &mut scratch)) - sample.label).powi(2)
+            });
+            model.weights[block].0[lane] = weight;
+            let (measured, computed) = ((above - below) / (2.0 * STEP), gradient[block].0[lane]);
+            assert!(
+                (measured - computed).abs() <= 0.02 * computed.abs() + 5e-5,
+                "block {block}, lane {lane}: {measured} against {computed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_gradient_matches_finite_differences() {
+    check_gradient::<Shogi>();
+    check_gradient::<Chu>();
+}
+
+fn check_quantisation<G: Playable>() {
+    let mut model = Model::<G>::new(G::embedded(), G::embedded().width());
+    // Take the weights off the grid of stored values, as training does.
+    let mut rng = fastrand::Rng::with_seed(4);
+    let rows = model.weights.len() - 3 * model.blocks;
+    for lanes in &mut model.weights[..rows] {
+        lanes.0.iter_mut().for_each(|weight| *weight += (rng.f32() - 0.5) / 256.0);
+    }
+    let network = model.quantised();
+    for position in positions::<G>() {
+        let float = model.score(&Sample::new(&position, 0.0), &mut Scratch::new());
+        let integer = Evaluator::new(Some(&network)).score(Plain, &position, 0);
+        assert!((float - integer as f32).abs() < 25.0, "{float} against {integer}");
+    }
+}
+
+#[test]
+fn the_quantised_network_agrees_with_the_float_one() {
+    check_quantisation::<Shogi>();
+    check_quantisation::<Chu>();
+}
+
+#[test]
+fn a_label_leans_on_later_scores_and_then_on_the_result() {
+    let game = Played {
+        number: 0,
+        rule_set: 0,
+        sfen: String::new(),
+        random_plies: 0,
+        plies: vec![Ply { move_word: 0, score: 0 }; 3],
+        winner: Some(Colour::Gote),
+    };
+    assert_eq!(labels::<Shogi>(&game, 0, 1.0), [0.5; 3]);
+    assert_eq!(labels::<Shogi>(&game, 0, 2.0), [0.4375, 0.625, 0.25]);
+    assert_eq!(labels::<Shogi>(&game, 1, 2.0), [0.5625, 0.375, 0.75]);
+}

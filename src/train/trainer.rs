@@ -1,0 +1,88 @@
+//! Fits a network to stored games.
+
+use std::path::{Path, PathBuf};
+
+use fastrand::Rng;
+use indicatif::ProgressBar;
+
+use super::TrainError;
+use super::model::Model;
+use super::optimiser::Optimiser;
+use super::samples::Samples;
+use super::starts::Playable;
+use crate::eval::Network;
+
+/// An epoch has about this many steps, where the bounds on a batch allow.
+const STEPS_PER_EPOCH: usize = 1000;
+const BATCH_BOUNDS: (usize, usize) = (2048, 16_384);
+
+/// How to train.
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe {
+    /// By default, that of the network that training starts from.
+    pub width: Option<usize>,
+    pub epochs: u32,
+    /// At the start. It falls evenly to zero.
+    pub learning_rate: f32,
+    /// How many plies of later scores a label takes in. 1 is the position's own score.
+    pub horizon: f32,
+    /// Scales the pull of the weights toward where they started.
+    pub restraint: f32,
+    pub max_positions: usize,
+}
+
+/// Trains on the current rayon pool. `output` always holds the network that has done best on the
+/// held-out games so far, which at first is `start`. `report` gets a line for each epoch.
+pub fn train<G: Playable>(
+    recipe: Recipe,
+    start: &Network,
+    games: &[PathBuf],
+    output: &Path,
+    bar: &ProgressBar,
+    report: &dyn Fn(&str),
+) -> Result<(), TrainError> {
+    let width = recipe.width.unwrap_or(start.width());
+    if width < start.width() {
+        return Err(TrainError::Narrowed(start.width()));
+    }
+    let Samples { games, mut training, validation } =
+        Samples::read::<G>(games, recipe.horizon, recipe.max_positions)?;
+    report(&format!(
+        "{games} games: {} positions to train on, {} held out",
+        training.len(),
+        validation.len()
+    ));
+    let model = Model::<G>::new(start, width);
+    let mut best = model.loss(&validation);
+    model.quantised().save(output)?;
+    report(&format!("epoch 0: validation loss {best:.6}"));
+
+    // The pull stays the same as the data grows, and so counts for ever less.
+    let mut optimiser = Optimiser::new(model, recipe.restraint / training.len() as f32);
+    let batch = (training.len() / STEPS_PER_EPOCH).clamp(BATCH_BOUNDS.0, BATCH_BOUNDS.1);
+    let steps = u64::from(recipe.epochs) * training.len().div_ceil(batch) as u64;
+    let (mut rng, mut step) = (Rng::with_seed(0), 0);
+    bar.set_length(steps);
+    bar.reset_eta();
+    for epoch in 1..=recipe.epochs {
+        rng.shuffle(&mut training);
+        let mut error = 0.0;
+        for batch in training.chunks(batch) {
+            error +=
+                optimiser.step(batch, recipe.learning_rate * (steps - step) as f32 / steps as f32);
+            step += 1;
+            bar.set_position(step);
+        }
+        let (fit, loss) = (error / training.len() as f64, optimiser.model.loss(&validation));
+        if !loss.is_finite() {
+            return Err(TrainError::Diverged);
+        }
+        let note = if loss < best { ", saved" } else { "" };
+        if loss < best {
+            best = loss;
+            optimiser.model.quantised().save(output)?;
+        }
+        report(&format!("epoch {epoch}: validation loss {loss:.6}, training loss {fit:.6}{note}"));
+    }
+    Ok(())
+}
