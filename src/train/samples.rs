@@ -14,8 +14,9 @@ use crate::base::score::MAX_EVAL;
 use crate::base::{Score, zobrist_key};
 use crate::eval::{Evaluate, Figure};
 
-/// One game in this many is held out for validation.
-const HELD_OUT: usize = 16;
+/// One game in this many is held out for validation. It goes by the game's number, so that a network
+/// that goes on training has never seen them, and is odd, so that each rule set has its share.
+const HELD_OUT: u32 = 25;
 
 /// A position as the network sees it. Pairs hold the mover, and then the other side.
 pub struct Sample {
@@ -81,7 +82,7 @@ impl Samples {
         let [validation, training]: [Vec<_>; 2] = [true, false].map(|held_out| {
             let games = games.par_iter().enumerate();
             games
-                .filter(|(index, _)| (index % HELD_OUT == 0) == held_out)
+                .filter(|(_, game)| game.number.is_multiple_of(HELD_OUT) == held_out)
                 .flat_map_iter(|(index, game)| {
                     quiet_samples::<G>(
                         game,
