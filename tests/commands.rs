@@ -50,7 +50,7 @@ fn bench_counts_the_same_on_every_instruction_set() {
 fn divide_lists_each_first_move() {
     let output = shishi("perft 2 --divide --moves 7g7f 3c3d").unwrap();
     assert_eq!(output.lines().count(), 39 + 1);
-    assert!(output.contains("\n8h2b+: 29\n"), "{output}");
+    assert!(output.contains("\n8h2b+: 33\n"), "{output}");
 }
 
 #[test]

@@ -221,9 +221,9 @@ fn it_avoids_moves_that_xboard_would_forfeit() {
 #[test]
 fn it_avoids_a_stalemate_which_xboard_would_draw() {
     let lines =
-        chu("k11/12/12/1R10/12/12/12/12/12/12/12/11K w - 0 1", "option MultiPV=99\npost\nsd 1\ngo");
+        chu("k11/12/12/12/1Q10/12/12/12/12/12/12/11K w - 0 1", "option MultiPV=99\npost\nsd 1\ngo");
     let considered = |mv| lines.iter().any(|line| line.split(' ').nth(4) == Some(mv));
-    assert!(considered("b9b10") && !considered("b9b11"), "{lines:#?}");
+    assert!(considered("b8b9") && !considered("b8b10"), "{lines:#?}");
 }
 
 #[test]
