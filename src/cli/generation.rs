@@ -22,6 +22,9 @@ pub struct Args {
     /// Train on the games of this many generations
     #[arg(long, value_name = "COUNT", default_value_t = 4, value_parser = value_parser!(u32).range(1..))]
     window: u32,
+    /// Train from the material values, not from the best network. It needs many games
+    #[arg(long)]
+    afresh: bool,
     #[command(flatten)]
     recipe: RecipeArgs,
     /// Games between the new network and the best
@@ -43,6 +46,7 @@ pub fn run(args: Args) -> CommandResult {
         seed,
         recipe: args.recipe.recipe(),
         window: args.window,
+        afresh: args.afresh,
         program: std::env::current_exe()?,
         match_games: args.match_games.into(),
         match_nodes: args.match_nodes,

@@ -60,9 +60,9 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
     pub fn score<I: Isa>(&mut self, isa: I, position: &G, ply: usize) -> Score {
         isa.enter(
             #[inline(always)]
-            // The narrowest networks gain most from losing their loops.
+            // At the embedded networks' width, the loops are unrolled.
             move || match self.network.blocks {
-                1 => self.score_at_width(isa, 1, position, ply),
+                2 => self.score_at_width(isa, 2, position, ply),
                 blocks => self.score_at_width(isa, blocks, position, ply),
             },
         )

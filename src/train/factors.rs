@@ -35,8 +35,8 @@ impl Share {
     fn restraint(self) -> f32 {
         match self {
             Self::Row(_) => 100.0,
-            Self::PieceRank(..) | Self::PieceFile(..) | Self::PieceDistance(..) => 20.0,
-            Self::FamilySquare(..) | Self::FamilyOffset(..) => 20.0,
+            Self::PieceRank(..) | Self::PieceFile(..) | Self::PieceDistance(..) => 60.0,
+            Self::FamilySquare(..) | Self::FamilyOffset(..) => 60.0,
             Self::FamilyRank(..) | Self::FamilyDistance(..) | Self::PieceWithoutOffset(_) => 5.0,
             Self::Piece(_) => 2.0,
             Self::Extra(_) => 0.5,

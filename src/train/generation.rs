@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use indicatif::ProgressBar;
 
-use super::TrainError;
 use super::self_play::SelfPlay;
 use super::starts::Playable;
 use super::trainer::{Recipe, train};
+use super::{TrainError, untrained};
 use crate::arena::{Adjudication, EngineSpec, Event, Limit, Match, Openings};
 use crate::arena::{RANDOM_PLIES, ResignRule, Tally, Variant};
 use crate::base::zobrist_key;
@@ -28,6 +28,8 @@ pub struct Generation {
     pub recipe: Recipe,
     /// How many generations' games are trained on, this one included.
     pub window: u32,
+    /// Training starts from the material values, and not from the network that played.
+    pub afresh: bool,
     /// The engine that plays the match.
     pub program: PathBuf,
     pub match_games: usize,
@@ -69,7 +71,16 @@ impl Generation {
             let files = recent.map(|number| self.file(number, "games"));
             let files: Vec<_> = files.filter(|file| file.exists()).collect();
             let checkpoint = self.file(number, "checkpoint.nnue");
-            train::<G>(self.recipe, &network, &files, &checkpoint, bar, report)?;
+            let fresh =
+                self.afresh.then(|| untrained::<G>(self.recipe.width.unwrap_or(network.width())));
+            train::<G>(
+                self.recipe,
+                fresh.as_ref().unwrap_or(&network),
+                &files,
+                &checkpoint,
+                bar,
+                report,
+            )?;
             fs::rename(checkpoint, &candidate).map_err(failed)?;
         }
 

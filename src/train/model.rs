@@ -115,12 +115,13 @@ impl<G: Playable> Model<G> {
         straight + hidden.0.iter().sum::<f32>() * OUTPUT_POINTS as f32
     }
 
-    /// Returns the sample's squared error, and adds the gradient of that to `gradient`.
+    /// Returns the sample's squared error, and adds the gradient of that, weighted, to `gradient`.
     #[inline(always)]
     pub fn learn(&self, sample: &Sample, scratch: &mut Scratch, gradient: &mut [Lanes]) -> f32 {
         let expected = expectation::<G>(self.score(sample, scratch));
         let error = expected - sample.label;
-        let per_point = 2.0 * error * expected * (1.0 - expected) / G::POINTS_PER_LOGIT;
+        let per_point =
+            2.0 * sample.weight * error * expected * (1.0 - expected) / G::POINTS_PER_LOGIT;
         let per_output = per_point * OUTPUT_POINTS as f32;
         for side in 0..2 {
             for block in 0..self.blocks {

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::factors::{Factor, Factors};
+use super::factors::Factors;
 use super::model::{Lanes, Model, Scratch};
 use super::samples::Sample;
 use super::starts::Playable;
@@ -12,7 +12,9 @@ use crate::eval::{LANES, LINEAR_LANES};
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.995;
 /// A unit sums the steps of hundreds of factors, and would be knocked out by full ones.
-const UNIT_RATE: f32 = 0.1;
+const UNIT_RATE: f32 = 0.06;
+/// A unit's weight moves the score less than a linear one does, and so is held less firmly.
+const UNIT_RESTRAINT: f32 = 0.3;
 /// Keeps a factor that no sample touches from decaying into slow subnormal numbers.
 const NEGLIGIBLE: f32 = 1e-12;
 /// Rows or factors in one task of the pool.
@@ -103,9 +105,10 @@ impl<G: Playable> Optimiser<G> {
                 for &row in &factor.rows {
                     total.add(&gradient[row * blocks + block]);
                 }
-                let (rates, pull) = (lane_rates(factor, block), restraint * factor.restraint);
+                let rates = if factor.is_extra { &Lanes([1.0; LANES]) } else { &RATES[block.min(1)] };
+                let (pulls, pull) = (&RESTRAINTS[block.min(1)], restraint * factor.restraint);
                 for lane in 0..LANES {
-                    let slope = total.0[lane] * per_sample + pull * value.0[lane];
+                    let slope = total.0[lane] * per_sample + pull * pulls.0[lane] * value.0[lane];
                     let mean = MOMENTUM * moments.mean.0[lane] + (1.0 - MOMENTUM) * slope;
                     let mean = if mean.abs() < NEGLIGIBLE { 0.0 } else { mean };
                     let variance = VARIANCE_MEMORY * moments.variance.0[lane]
@@ -136,19 +139,15 @@ impl<G: Playable> Optimiser<G> {
     }
 }
 
-#[inline(always)]
-fn lane_rates(factor: &Factor, block: usize) -> &'static Lanes {
-    const FIRST_BLOCK: Lanes = {
-        let (mut rates, mut lane) = (Lanes([UNIT_RATE; LANES]), 0);
-        while lane < LINEAR_LANES {
-            rates.0[lane] = 1.0;
-            lane += 1;
-        }
-        rates
-    };
-    match block {
-        _ if factor.is_extra => &Lanes([1.0; LANES]),
-        0 => &FIRST_BLOCK,
-        _ => &Lanes([UNIT_RATE; LANES]),
+static RATES: [Lanes; 2] = scale_units(UNIT_RATE);
+static RESTRAINTS: [Lanes; 2] = scale_units(UNIT_RESTRAINT);
+
+/// For a row's first block and for any later one: `scale` in the units, and 1 in the linear lanes.
+const fn scale_units(scale: f32) -> [Lanes; 2] {
+    let (mut blocks, mut lane) = ([Lanes([scale; LANES]); 2], 0);
+    while lane < LINEAR_LANES {
+        blocks[0].0[lane] = 1.0;
+        lane += 1;
     }
+    blocks
 }

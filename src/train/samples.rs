@@ -25,16 +25,19 @@ pub struct Sample {
     pub phases: [u8; 2],
     /// The mover's expected result, from 0 to 1.
     pub label: f32,
+    /// How much it counts in training, up to 1.
+    pub weight: f32,
 }
 
 impl Sample {
-    pub fn new<G: Evaluate>(position: &G, label: f32) -> Self {
+    pub fn new<G: Evaluate>(position: &G, label: f32, weight: f32) -> Self {
         let sides = [position.side(), !position.side()];
         Self {
             figures: position.tokens().map(G::figure).collect(),
             views: sides.map(|side| G::GEOMETRY.view(side, position.king_place(side)) as u16),
             phases: sides.map(|side| position.phase(side) as u8),
             label,
+            weight,
         }
     }
 }
@@ -55,6 +58,21 @@ pub fn labels<G: Playable>(game: &Played, first_mover: usize, horizon: f32) -> V
         labels[index] = turned(for_sente);
     }
     labels
+}
+
+/// For each ply, how far to trust its label: less after the scores have swung, since they will again.
+/// Later swings are not looked at, as that would hide the dangers that caused them.
+pub fn weights<G: Playable>(game: &Played) -> Vec<f32> {
+    const MEMORY_PLIES: f32 = 8.0;
+    let expected = |index: usize| expectation::<G>(game.plies[index].score.into());
+    let mut swing = 0.0;
+    let weight = |index| {
+        if index >= game.random_plies + 2 {
+            swing += ((expected(index) - expected(index - 2)).powi(2) - swing) / MEMORY_PLIES;
+        }
+        1.0 / (1.0 + swing / G::WILD_SWING)
+    };
+    (0..game.plies.len()).map(weight).collect()
 }
 
 /// Positions from whole games, so that no game is on both sides.
@@ -107,7 +125,7 @@ fn quiet_samples<G: Playable>(
     share: f32,
     mut rng: Rng,
 ) -> Vec<Sample> {
-    let (mut samples, mut all_labels) = (Vec::new(), Vec::new());
+    let (mut samples, mut all_labels, weights) = (Vec::new(), Vec::new(), weights::<G>(game));
     game.replay(|index, position: &G, mv| {
         if index == 0 {
             all_labels = labels::<G>(game, position.side().index(), horizon);
@@ -118,7 +136,7 @@ fn quiet_samples<G: Playable>(
             && !position.is_noisy(mv)
             && rng.f32() < share
         {
-            samples.push(Sample::new(position, all_labels[index]));
+            samples.push(Sample::new(position, all_labels[index], weights[index]));
         }
     });
     samples

@@ -21,6 +21,8 @@ pub trait Playable: Evaluate {
     const DECISIVE: Score;
     /// The lead that multiplies the odds of winning by e. It sets the scale of a network's scores.
     const POINTS_PER_LOGIT: f32;
+    /// The mean squared change of the expected result, from move to move, that halves a label's weight.
+    const WILD_SWING: f32;
     const RANDOM_PLIES: RangeInclusive<usize>;
 
     /// The position that the random plies are played from.
@@ -33,6 +35,7 @@ impl Playable for Shogi {
     const MAX_PLIES: usize = 400;
     const DECISIVE: Score = 3000;
     const POINTS_PER_LOGIT: f32 = 900.0;
+    const WILD_SWING: f32 = 0.01;
     const RANDOM_PLIES: RangeInclusive<usize> = 6..=24;
 
     fn rule_sets() -> Vec<shogi::Rules> {
@@ -44,6 +47,7 @@ impl Playable for Chu {
     const MAX_PLIES: usize = 1000;
     const DECISIVE: Score = 3500;
     const POINTS_PER_LOGIT: f32 = 1000.0;
+    const WILD_SWING: f32 = 0.005;
     const RANDOM_PLIES: RangeInclusive<usize> = 8..=60;
 
     fn rule_sets() -> Vec<chu::Rules> {

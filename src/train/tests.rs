@@ -1,6 +1,6 @@
 use super::games::{Played, Ply};
 use super::model::{Lanes, Model, Scratch};
-use super::samples::{Sample, expectation, labels};
+use super::samples::{Sample, expectation, labels, weights};
 use super::starts::Playable;
 use super::untrained;
 use crate::base::Colour;
@@ -17,7 +17,7 @@ fn positions<G: Playable>() -> Vec<G> {
 fn check_gradient<G: Playable>() {
     const STEP: f32 = 1.0 / 256.0;
     let mut model = Model::<G>::new(&untrained::<G>(2 * LANES), 2 * LANES);
-    let (sample, mut scratch) = (Sample::new(&positions::<G>()[25], 0.95), Scratch::new());
+    let (sample, mut scratch) = (Sample::new(&positions::<G>()[25], 0.95, 1.0), Scratch::new());
     let mut gradient = vec![Lanes::ZERO; model.weights.len()];
     model.learn(&sample, &mut scratch, &mut gradient);
 
@@ -60,7 +60,7 @@ fn check_quantisation<G: Playable>() {
     }
     let network = model.quantised();
     for position in positions::<G>() {
-        let float = model.score(&Sample::new(&position, 0.0), &mut Scratch::new());
+        let float = model.score(&Sample::new(&position, 0.0, 1.0), &mut Scratch::new());
         let integer = Evaluator::new(Some(&network)).score(Plain, &position, 0);
         assert!((float - integer as f32).abs() < 25.0, "{float} against {integer}");
     }
@@ -72,16 +72,27 @@ fn the_quantised_network_agrees_with_the_float_one() {
     check_quantisation::<Chu>();
 }
 
-#[test]
-fn a_label_leans_on_later_scores_and_then_on_the_result() {
-    let game = Played {
+fn won_by_gote(scores: &[i16]) -> Played {
+    Played {
         number: 0,
         rule_set: 0,
         sfen: String::new(),
         random_plies: 0,
-        plies: vec![Ply { move_word: 0, score: 0 }; 3],
+        plies: scores.iter().map(|&score| Ply { move_word: 0, score }).collect(),
         winner: Some(Colour::Gote),
-    };
+    }
+}
+
+#[test]
+fn a_label_counts_for_less_after_a_swing_and_never_before_it() {
+    let weights = weights::<Shogi>(&won_by_gote(&[90, -90, 90, -90, -900, 900, -900, 900]));
+    assert_eq!(weights[..4], [1.0; 4]);
+    assert!(weights[5] < weights[4] && weights[5] < weights[7] && weights[7] < 0.6, "{weights:?}");
+}
+
+#[test]
+fn a_label_leans_on_later_scores_and_then_on_the_result() {
+    let game = won_by_gote(&[0; 3]);
     assert_eq!(labels::<Shogi>(&game, 0, 1.0), [0.5; 3]);
     assert_eq!(labels::<Shogi>(&game, 0, 2.0), [0.4375, 0.625, 0.25]);
     assert_eq!(labels::<Shogi>(&game, 1, 2.0), [0.5625, 0.375, 0.75]);
