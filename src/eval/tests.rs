@@ -55,7 +55,7 @@ fn check_following<G: Evaluate>(width: usize) {
 
 #[test]
 fn following_moves_gives_the_score_of_a_fresh_start_on_every_instruction_set() {
-    for width in [LANES, 3 * LANES] {
+    for width in [LANES, 2 * LANES, 3 * LANES] {
         check_following::<Shogi>(width);
         check_following::<Chu>(width);
     }
