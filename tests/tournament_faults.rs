@@ -115,6 +115,15 @@ fn a_resignation_is_a_fair_loss_and_elo_may_be_infinite() {
 }
 
 #[test]
+fn an_amendment_for_one_engine_holds_for_the_other() {
+    let arena = mock("echo resign", ":");
+    let other = "--engine cmd=$SHISHI depth=1 option.okazaki=TRUE";
+    arena
+        .play(&format!("--engine cmd=sh arg=mock proto=xboard st=10 {other} --game chu --games 1"));
+    assert!(arena.read("heard").contains("\noption Okazaki rule=1\n"));
+}
+
+#[test]
 fn an_xboard_engine_is_told_the_rules_that_it_knows() {
     let arena = mock("echo resign", ":");
     arena.play(&format!("{VERSUS} proto=xboard st=10 --game chu --okazaki --games 1"));

@@ -53,6 +53,20 @@ fn damaged_games_and_slips_are_refused_and_nothing_is_lost() {
         let error = run(command).unwrap_err();
         assert!(error.contains(cause), "{command}: {error}");
     }
+    run("train --output net --width 64").unwrap();
+    let network = fs::read(folder.path().join("net")).unwrap();
+    for (command, cause) in [
+        ("train games --output net", "give it to --from"),
+        ("train --output net --game chu", "the other game"),
+        ("train games --output net --from net --width 32", "cannot be narrowed"),
+        ("generation --dir run --games 99999 --width 32", "cannot be narrowed"),
+    ] {
+        let error = run(command).unwrap_err();
+        assert!(error.contains(cause), "{command}: {error}");
+    }
+    assert_eq!(fs::read(folder.path().join("net")).unwrap(), network);
+    run("train --output net --from net --width 96").unwrap();
+    assert!(fs::read(folder.path().join("net")).unwrap().len() > network.len());
     assert_eq!(fs::read(folder.path().join("games")).unwrap(), games);
     assert_eq!(fs::read(folder.path().join("damaged")).unwrap(), damaged);
 }
@@ -66,7 +80,8 @@ fn stored_games_still_open_and_training_fits_them() {
         ("chu", &include_bytes!("data/chu-v1.games")[..]),
     ] {
         fs::write(folder.path().join(game), bytes).unwrap();
-        let command = format!("train {game} --game {game} --output net --epochs 6 --threads 2");
+        let command =
+            format!("train {game} --game {game} --output {game}.nnue --epochs 6 --threads 2");
         let output = run_in(folder.path(), &command).unwrap();
         assert!(output.starts_with("8 games: "), "{output}");
         let losses = output.lines().filter_map(|line| line.split_once("training loss "));
@@ -92,6 +107,8 @@ fn each_generation_plays_trains_and_matches() {
             assert_eq!(read("best.nnue"), read(&format!("{number}/candidate.nnue")));
         }
     }
+    fs::remove_dir_all(folder.path().join("run/1")).unwrap();
+    assert!(run_in(folder.path(), command).unwrap().starts_with("generation 3: "));
 }
 
 #[test]

@@ -107,6 +107,8 @@ fn analysis_follows_the_board_and_never_moves() {
     lines.extend(engine.read_through("2 "));
     engine.send("undo");
     lines.extend(engine.read_through("1 100001 "));
+    engine.send("new\nsd 1\nusermove f3f5\n.");
+    lines.extend(engine.read_through("stat01:"));
     engine.send("exit\nping 2");
     lines.extend(engine.read_through("pong 2"));
     assert_eq!(engine.finish(), [""; 0]);

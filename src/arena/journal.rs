@@ -142,7 +142,7 @@ impl Journal {
             games.push(played.map_err(|cause| MatchError::Line {
                 path: path.to_owned(),
                 number: index + 1,
-                cause: format!("{cause}; give --log a new file to start a new match"),
+                cause: format!("{cause}; move the file away to start a new match"),
             })?);
         }
         Ok((Self { file, settings }, games))

@@ -39,7 +39,8 @@ impl<G: Tactics> Openings<G> {
         plies: usize,
         shuffle_seed: Option<u64>,
     ) -> Result<Self, MatchError> {
-        let text = fs::read_to_string(path).map_err(MatchError::file(path))?;
+        let bytes = fs::read(path).map_err(MatchError::file(path))?;
+        let text = String::from_utf8_lossy(&bytes);
         let mut book = Vec::new();
         for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
             let line = line.split('#').next().unwrap_or(line).trim_start_matches('\u{feff}').trim();
@@ -64,7 +65,7 @@ impl<G: Tactics> Openings<G> {
             Self::Random { plies, seed } => {
                 // The seed is mixed first, so that neighbouring seeds share no openings.
                 let seed = Rng::with_seed(*seed).u64(..).wrapping_add(pair as u64);
-                random_opening(rules, *plies, &mut Rng::with_seed(seed).fork())
+                random_opening(G::start(rules), *plies, &mut Rng::with_seed(seed).fork())
             }
         }
     }
@@ -89,10 +90,10 @@ fn parse_opening<G: Game>(line: &str, rules: G::Rules, plies: usize) -> Result<O
     }
 }
 
-/// Plays random moves from the start, but none that gives up material in an exchange, leaves the
+/// Plays random moves from `start`, but none that gives up material in an exchange, leaves the
 /// king attacked or ends the game. The line is shorter than `plies` if no such move is left.
-pub fn random_opening<G: Tactics>(rules: G::Rules, plies: usize, rng: &mut Rng) -> Record<G> {
-    let mut record = Record::new(G::start(rules));
+pub fn random_opening<G: Tactics>(start: G, plies: usize, rng: &mut Rng) -> Record<G> {
+    let mut record = Record::new(start);
     for _ in 0..plies {
         let (position, mut moves) = (*record.position(), Vec::new());
         position.generate::<{ stage::NOISY | stage::QUIET }, _>(Plain, &mut moves);
@@ -124,7 +125,7 @@ mod tests {
     use crate::chu::Chu;
     use crate::shogi::Shogi;
 
-    fn read(text: &str, plies: usize) -> Result<Vec<String>, String> {
+    fn read(text: impl AsRef<[u8]>, plies: usize) -> Result<Vec<String>, String> {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, text).unwrap();
         let rules = Default::default();
@@ -136,7 +137,7 @@ mod tests {
     #[test]
     fn a_file_reads_the_same_however_it_was_saved() {
         let sfen = "4k4/9/9/9/9/9/9/9/4K4 w P 1";
-        let clean = read(&format!("7g7f 3c3d\n{sfen}\n"), 9).unwrap();
+        let clean = read(format!("7g7f 3c3d\n{sfen}\n"), 9).unwrap();
         assert_eq!((clean[1].as_str(), &clean[2]), (sfen, &clean[0]));
         for text in [
             format!("\u{feff}7g7f 3c3d\r\n\r\n{sfen}\r\n"),
@@ -144,6 +145,7 @@ mod tests {
         ] {
             assert_eq!(read(&text, 9).unwrap(), clean);
         }
+        assert_eq!(read(b"7g7f 3c3d # Shift_JIS: \x8a\x70", 9).unwrap()[0], clean[0]);
         assert_eq!(read("7g7f 3c3d 2g2f", 2).unwrap()[0], clean[0]);
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::setup::{GameArgs, PositionArgs, with_game};
-use super::{SendError, ThreadArgs};
+use super::{SendError, ThreadArgs, parse_seconds};
 use crate::base::score::plies_to_mate;
 use crate::eval::Evaluate;
 use crate::game::{Game, Notation, Record};
@@ -36,10 +36,6 @@ pub struct Args {
     game: GameArgs,
     #[command(flatten)]
     position: PositionArgs,
-}
-
-fn parse_seconds(text: &str) -> Result<Duration, SendError> {
-    Ok(Duration::try_from_secs_f64(text.trim().parse()?)?)
 }
 
 pub fn run(args: Args) -> Result<(), SendError> {

@@ -4,8 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
+use super::progress::progress_bar;
 use super::setup::{GameName, RulesName};
 use super::{CommandResult, ThreadArgs};
 use crate::chu::Chu;
@@ -61,11 +60,4 @@ fn run_for<G: Playable>(args: &Args, rule_set: Option<u8>) -> CommandResult {
     let harvest =
         args.threads.pool()?.install(|| run.run::<G>(&args.output, &progress_bar("games")))?;
     Ok(writeln!(io::stdout(), "{} games {} positions", harvest.games, harvest.positions)?)
-}
-
-/// Shows only on a terminal, and goes when dropped.
-pub fn progress_bar(unit: &str) -> ProgressBar {
-    let template = format!("{{bar:30}} {{pos}}/{{len}} {unit}, {{eta}} left  {{msg}}");
-    let style = ProgressStyle::with_template(&template).expect("the template is well formed");
-    ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear)
 }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 
-use super::datagen::{PlayArgs, progress_bar};
+use super::datagen::PlayArgs;
+use super::progress::{printer, progress_bar};
 use super::setup::GameName;
-use super::train::{RecipeArgs, printer};
+use super::train::RecipeArgs;
 use super::{CommandResult, ThreadArgs};
 use crate::chu::Chu;
 use crate::shogi::Shogi;

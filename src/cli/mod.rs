@@ -5,6 +5,7 @@ mod bench;
 mod datagen;
 mod generation;
 mod perft;
+mod progress;
 mod setup;
 mod solve;
 mod tournament;
@@ -120,6 +121,10 @@ impl ThreadArgs {
         let builder = rayon::ThreadPoolBuilder::new().stack_size(2 * STACK_BYTES);
         builder.num_threads(self.threads.into()).build()
     }
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, SendError> {
+    Ok(Duration::try_from_secs_f64(text.trim().parse()?)?)
 }
 
 /// The last line of `perft` and `bench`, as OpenBench reads it.

@@ -8,10 +8,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
-
+use super::progress::progress_bar;
 use super::setup::{GameArgs, PositionArgs, with_game};
-use super::{CommandResult, SendError, ThreadArgs};
+use super::{CommandResult, ThreadArgs, parse_seconds};
 use crate::game::{Mating, Notation, parse_position};
 use crate::mate::{Solution, Solver, Verdict};
 
@@ -54,10 +53,6 @@ struct Tally {
     nodes: u64,
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, SendError> {
-    Ok(Duration::try_from_secs_f64(text.trim().parse()?)?)
-}
-
 pub fn run(args: Args) -> CommandResult {
     with_game!(args.game, G, rules => match &args.file {
         Some(path) => solve_file::<G>(&args, path, rules),
@@ -85,8 +80,8 @@ fn solve_file<G: Mating>(args: &Args, path: &Path, rules: G::Rules) -> CommandRe
     let solvers = (0..threads).map(|_| Solver::new(hash / threads));
     let solvers = solvers.collect::<Result<Vec<_>, _>>()?;
 
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")?;
-    let progress = ProgressBar::new(problems.len() as u64).with_style(style);
+    let progress = progress_bar("problems");
+    progress.set_length(problems.len() as u64);
     let (start, mut tally) = (Instant::now(), Tally::default());
     let (next, cancelled) = (AtomicUsize::new(0), AtomicBool::new(false));
     let printed = ThreadArgs { threads: threads as u16 }.pool()?.in_place_scope(|scope| {

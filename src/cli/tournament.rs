@@ -161,7 +161,7 @@ fn chu_rules(args: &Args, engines: &[EngineSpec; 2]) -> chu::Rules {
     let mut rules = args.game.chu_rules();
     let is_on = |names: [&str; 2]| {
         let mut values = engines.iter().flat_map(|engine| names.map(|name| engine.option(name)));
-        values.any(|value| matches!(value, Some("true" | "1")))
+        values.any(|value| value.is_some_and(|it| it == "1" || it.eq_ignore_ascii_case("true")))
     };
     if args.game.rules == RulesName::Classic {
         rules.promote_on_entry =

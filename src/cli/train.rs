@@ -1,11 +1,8 @@
 //! `shishi train`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use indicatif::ProgressBar;
-
-use super::datagen::progress_bar;
+use super::progress::{printer, progress_bar};
 use super::setup::GameName;
 use super::{CommandResult, ThreadArgs};
 use crate::chu::Chu;
@@ -89,19 +86,16 @@ fn run_for<G: Playable>(args: &Args) -> CommandResult {
         Some(path) => Network::load_for::<G>(path)?,
         None => untrained::<G>(recipe.width.unwrap_or(LANES)),
     };
-    // Hours of games must not be lost to a slip on the command line.
+    // Hours of games or of training must not be lost to a slip on the command line.
     if args.output.metadata().is_ok_and(|file| file.len() > 0) {
-        Network::load(&args.output).map_err(|error| format!("will not replace {error}"))?;
-    }
-    if args.games.is_empty() {
-        return Ok(start.save(&args.output)?);
+        let old = Network::load_for::<G>(&args.output)
+            .map_err(|error| format!("will not replace {error}"))?;
+        if old.weights() != start.weights() {
+            let path = args.output.display();
+            return Err(format!("will not replace {path}: give it to --from to train it further, or name another output").into());
+        }
     }
     let bar = progress_bar("steps");
     let work = || train::<G>(recipe, &start, &args.games, &args.output, &bar, &printer(&bar));
     Ok(args.threads.pool()?.install(work)?)
-}
-
-/// A reader that has gone away is no reason to stop training.
-pub fn printer(bar: &ProgressBar) -> impl Fn(&str) {
-    |line| _ = bar.suspend(|| writeln!(io::stdout(), "{line}"))
 }

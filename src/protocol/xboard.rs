@@ -129,7 +129,9 @@ impl XBoard {
             // That is cutechess-cli, which scores a declaration as a false claim.
             Command::Headless => self.configure(Options { impasse: Impasse::None, ..options }),
             Command::New => {
-                self.set_role(Role::Playing(Colour::Gote));
+                if self.role != Role::Analysing {
+                    self.set_role(Role::Playing(Colour::Gote));
+                }
                 self.timer.new_game();
                 self.set_variant(Ok(GameKind::Chu));
                 self.engine.forget();

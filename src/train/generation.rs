@@ -1,8 +1,8 @@
 //! One turn of the training loop: play, train, and match the result against the network that played.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use indicatif::ProgressBar;
 
@@ -37,16 +37,16 @@ pub struct Generation {
 }
 
 impl Generation {
-    /// Runs the first unfinished generation on the current rayon pool.
+    /// Runs the generation after the last finished one, on the current rayon pool.
     pub fn run<G: Playable + Variant>(
         &self,
         bar: &ProgressBar,
         report: &dyn Fn(&str),
     ) -> Result<(), TrainError> {
-        let number = (1..).find(|&number| !self.file(number, "result").exists()).unwrap_or(0);
+        let failed = |error| TrainError::Folder(self.folder.clone(), error);
+        let number = self.last_finished().map_err(failed)?.saturating_add(1);
         let [games, candidate, result] =
             ["games", "candidate.nnue", "result"].map(|name| self.file(number, name));
-        let failed = |error| TrainError::Folder(self.folder.clone(), error);
         fs::create_dir_all(self.folder.join(number.to_string())).map_err(failed)?;
         let champion = self.folder.join(CHAMPION);
         if !champion.exists() {
@@ -55,6 +55,9 @@ impl Generation {
         let network = Arc::new(Network::load_for::<G>(&champion)?);
 
         if !candidate.exists() {
+            let width = self.recipe.width.unwrap_or(network.width());
+            let start = if self.afresh { &untrained::<G>(width) } else { &*network };
+            self.recipe.width_from(start)?;
             report(&format!("generation {number}: playing"));
             let self_play = SelfPlay {
                 seed: zobrist_key(self.seed) ^ u64::from(number),
@@ -71,16 +74,7 @@ impl Generation {
             let files = recent.map(|number| self.file(number, "games"));
             let files: Vec<_> = files.filter(|file| file.exists()).collect();
             let checkpoint = self.file(number, "checkpoint.nnue");
-            let fresh =
-                self.afresh.then(|| untrained::<G>(self.recipe.width.unwrap_or(network.width())));
-            train::<G>(
-                self.recipe,
-                fresh.as_ref().unwrap_or(&network),
-                &files,
-                &checkpoint,
-                bar,
-                report,
-            )?;
+            train::<G>(self.recipe, start, &files, &checkpoint, bar, report)?;
             fs::rename(checkpoint, &candidate).map_err(failed)?;
         }
 
@@ -101,6 +95,14 @@ impl Generation {
         fs::write(result, format!("{line}\n")).map_err(failed)?;
         report(&line);
         Ok(())
+    }
+
+    /// 0 if there is none. The folders of earlier ones may have been deleted.
+    fn last_finished(&self) -> io::Result<u32> {
+        fs::create_dir_all(&self.folder)?;
+        let entries = fs::read_dir(&self.folder)?.flatten();
+        let numbers = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+        Ok(numbers.filter(|&number| self.file(number, "result").exists()).max().unwrap_or(0))
     }
 
     fn file(&self, number: u32, name: &str) -> PathBuf {

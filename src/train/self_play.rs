@@ -9,7 +9,8 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::games::{GamesError, Played, Ply, ShardWriter};
-use super::starts::{Playable, random_opening};
+use super::starts::Playable;
+use crate::arena::random_opening;
 use crate::base::{Colour, MoveWord, Score, zobrist_key};
 use crate::eval::Network;
 use crate::game::{Notation, Record};
@@ -118,7 +119,7 @@ impl SelfPlay {
         // The bar rises, so that even a network that finds nothing fair gets a game.
         let mut lead = OPENING_LEAD;
         loop {
-            let record = random_opening::<G>(rules, rng);
+            let record = random_opening(G::set_up(rules, rng), rng.usize(G::RANDOM_PLIES), rng);
             if record.outcome().is_none() && self.think(searcher, &record).1.abs() <= lead {
                 return record;
             }

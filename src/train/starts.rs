@@ -4,11 +4,10 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-use crate::base::isa::Plain;
 use crate::base::{Colour, Score};
 use crate::chu::{self, Chu, Piece, RuleSet, Square};
 use crate::eval::Evaluate;
-use crate::game::{Game, Notation, Record, board_text};
+use crate::game::{Game, Notation, board_text};
 use crate::shogi::{self, Shogi};
 
 /// What self-play and training need to know of a game.
@@ -89,20 +88,4 @@ impl Playable for Chu {
         let sfen = format!("{} b - 1", board_text::board_field(&board, Self::SIZE));
         Self::from_text(&sfen, Notation::Usi, rules).expect("any material is playable")
     }
-}
-
-/// A set-up and some random moves that do not give material away. The game may be over.
-pub fn random_opening<G: Playable>(rules: G::Rules, rng: &mut Rng) -> Record<G> {
-    let mut record = Record::new(G::set_up(rules, rng));
-    for _ in 0..rng.usize(G::RANDOM_PLIES) {
-        let (position, mut moves) = (*record.position(), record.legal_moves());
-        let in_check = position.in_check(Plain);
-        rng.shuffle(&mut moves);
-        let is_sound = |&mv: &G::Move| {
-            position.is_safe(Plain, mv, in_check) && position.exchange_wins(Plain, mv, 0)
-        };
-        let Some(mv) = moves.into_iter().find(is_sound) else { break };
-        record.play(mv);
-    }
-    record
 }

@@ -31,6 +31,13 @@ pub struct Recipe {
     pub max_positions: usize,
 }
 
+impl Recipe {
+    pub fn width_from(&self, start: &Network) -> Result<usize, TrainError> {
+        let width = self.width.unwrap_or(start.width());
+        if width < start.width() { Err(TrainError::Narrowed(start.width())) } else { Ok(width) }
+    }
+}
+
 /// Trains on the current rayon pool. `output` always holds the network that has done best on the
 /// held-out games so far, which at first is `start`. `report` gets a line for each epoch.
 pub fn train<G: Playable>(
@@ -41,9 +48,9 @@ pub fn train<G: Playable>(
     bar: &ProgressBar,
     report: &dyn Fn(&str),
 ) -> Result<(), TrainError> {
-    let width = recipe.width.unwrap_or(start.width());
-    if width < start.width() {
-        return Err(TrainError::Narrowed(start.width()));
+    let model = Model::<G>::new(start, recipe.width_from(start)?);
+    if games.is_empty() {
+        return Ok(model.quantised().save(output)?);
     }
     let Samples { games, mut training, validation } =
         Samples::read::<G>(games, recipe.horizon, recipe.max_positions)?;
@@ -52,7 +59,6 @@ pub fn train<G: Playable>(
         training.len(),
         validation.len()
     ));
-    let model = Model::<G>::new(start, width);
     let mut best = model.loss(&validation);
     model.quantised().save(output)?;
     report(&format!("epoch 0: validation loss {best:.6}"));
