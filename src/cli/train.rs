@@ -47,7 +47,7 @@ pub struct RecipeArgs {
     #[arg(long, value_name = "PLIES", default_value_t = 10.0, value_parser = number_in(1.0, 1e6))]
     horizon: f32,
     /// How firmly the weights are pulled toward where they started
-    #[arg(long, default_value_t = 15.0, value_parser = number_in(0.0, 1e6))]
+    #[arg(long, default_value_t = 50.0, value_parser = number_in(0.0, 1e6))]
     restraint: f32,
     /// Thin the games evenly to this many positions. Each takes about 200 bytes of memory
     #[arg(long, value_name = "COUNT", default_value_t = 30_000_000)]
