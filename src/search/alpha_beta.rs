@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::history::QuietEntries;
 use super::node::{Node, Query};
-use super::parameters::{INTERNAL_REDUCTION_MIN_DEPTH, UNIT, tuning};
+use super::parameters::{INTERNAL_REDUCTION_MIN_DEPTH, TUNING, UNIT};
 use super::picker::Picker;
 use super::request::Bound;
 use super::table::{Entry, Finding};
@@ -148,7 +148,7 @@ impl<G: Evaluate> Worker<'_, G> {
             // Nothing is pruned until some move is known to avoid mate.
             if best > -WON {
                 // Late move pruning: a quiet move this far down the order is seldom best.
-                if quiet_moves >= tuning::<G>().late_move_limit(depth, node.improving) {
+                if quiet_moves >= TUNING.late_move_limit(depth, node.improving) {
                     picker.skip_quiet();
                 }
                 let hopeless = Self::is_hopeless(&node, candidate);
@@ -212,8 +212,7 @@ impl<G: Evaluate> Worker<'_, G> {
             self.learn(&node, mv, &failures.moves[..failures.len]);
         } else if excluded.is_none() && node.query.cut {
             // A refutation was expected here, so the move before did better than its place.
-            let tuning = tuning::<G>();
-            let bonus = tuning.history_bonus(depth) * tuning.history_unanswered / UNIT;
+            let bonus = TUNING.history_bonus(depth) * TUNING.history_unanswered / UNIT;
             if let Some(entries) = self.frames[ply - 1].quiet_entries {
                 self.history.reward(entries, bonus);
             }
@@ -236,9 +235,7 @@ impl<G: Evaluate> Worker<'_, G> {
                 && finding.bound != if surprise > 0 { Bound::Upper } else { Bound::Lower }
             {
                 let slots = self.correction_slots(position, ply);
-                self.history
-                    .corrections
-                    .learn(slots, tuning::<G>().correction_bonus(surprise, depth));
+                self.history.corrections.learn(slots, TUNING.correction_bonus(surprise, depth));
             }
         }
         best
@@ -275,8 +272,8 @@ impl<G: Evaluate> Worker<'_, G> {
     /// Raises the best move's history, and lowers that of the moves tried in vain.
     #[inline(always)]
     fn learn(&mut self, node: &Node<G>, best: G::Move, failures: &[G::Move]) {
-        let (position, bonus) = (node.position, tuning::<G>().history_bonus(node.query.depth));
-        let penalty = -bonus * tuning::<G>().history_penalty / UNIT;
+        let (position, bonus) = (node.position, TUNING.history_bonus(node.query.depth));
+        let penalty = -bonus * TUNING.history_penalty / UNIT;
         let best_is_quiet = !position.is_noisy(best);
         if best_is_quiet {
             self.frames[node.query.ply].killer = Some(best);

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use smallvec::smallvec;
 
 use super::node::Query;
-use super::parameters::{ASPIRATION_MIN_DEPTH, tuning};
+use super::parameters::{ASPIRATION_MIN_DEPTH, TUNING};
 use super::request::{Bound, Line, Report};
 use super::worker::{Arrival, NO_EVALUATION, Worker};
 use crate::base::isa::{Plain, dispatch};
@@ -102,7 +102,7 @@ impl<G: Evaluate> Worker<'_, G> {
     fn aspire(&mut self, moves: &mut [RootMove<G::Move>]) {
         let guess = moves[0].line.score;
         let mut margin = if self.root_depth >= ASPIRATION_MIN_DEPTH {
-            tuning::<G>().aspiration_window + guess.abs() / 32
+            TUNING.aspiration_window + guess.abs() / 32
         } else {
             2 * INFINITE
         };
@@ -135,7 +135,7 @@ impl<G: Evaluate> Worker<'_, G> {
         moves: &mut [RootMove<G::Move>],
         mut query: Query<G::Move>,
     ) -> Score {
-        let (tuning, mut best) = (tuning::<G>(), -INFINITE);
+        let mut best = -INFINITE;
         moves.iter_mut().for_each(|root_move| root_move.rank = -INFINITE);
         for (index, root_move) in moves.iter_mut().enumerate() {
             let (mv, nodes_before) = (root_move.line.moves[0], self.nodes);
@@ -147,7 +147,7 @@ impl<G: Evaluate> Worker<'_, G> {
                 Arrival::Settled(score) => score,
                 Arrival::Open => {
                     let reduction = (index > 0)
-                        .then(|| tuning.reduction(query.depth, index + 1) - tuning.spare_pv);
+                        .then(|| TUNING.reduction(query.depth, index + 1) - TUNING.spare_pv);
                     self.search_child::<true, I>(isa, &next, &query, query.depth - 1, reduction)
                 }
             };

@@ -1,7 +1,7 @@
 //! How much of a search a move deserves, if any.
 
 use super::node::Node;
-use super::parameters::{FUTILITY_MAX_DEPTH, HISTORY_LIMIT, UNIT, tuning};
+use super::parameters::{FUTILITY_MAX_DEPTH, HISTORY_LIMIT, TUNING, UNIT};
 use super::worker::Worker;
 use crate::base::Isa;
 use crate::eval::Evaluate;
@@ -24,28 +24,27 @@ impl<G: Evaluate> Worker<'_, G> {
     /// Late move reductions: the less likely a move is to be best, the shallower its first search.
     #[inline(always)]
     pub fn weigh(&self, node: &Node<G>, mv: G::Move, number: usize) -> Candidate<G::Move> {
-        let tuning = tuning::<G>();
         let (noisy, checks) = (node.position.is_noisy(mv), node.position.may_check(mv));
-        let mut reduction = tuning.reduction(node.query.depth, number)
-            - tuning.spare_pv * i32::from(node.was_pv)
-            + tuning.reduce_at_cut_node * i32::from(node.query.cut)
-            + tuning.reduce_not_improving * i32::from(!node.improving)
-            + tuning.reduce_after_many_cutoffs
+        let mut reduction = TUNING.reduction(node.query.depth, number)
+            - TUNING.spare_pv * i32::from(node.was_pv)
+            + TUNING.reduce_at_cut_node * i32::from(node.query.cut)
+            + TUNING.reduce_not_improving * i32::from(!node.improving)
+            + TUNING.reduce_after_many_cutoffs
                 * i32::from(self.frames[node.query.ply + 1].cutoffs > 2)
-            - tuning.spare_check * i32::from(checks);
+            - TUNING.spare_check * i32::from(checks);
         let mut history = 0;
         if noisy {
-            reduction -= tuning.spare_noisy;
+            reduction -= TUNING.spare_noisy;
         } else {
             history = self.history.quiet_scores(node.position, node.context).of(node.position, mv);
-            reduction -= history * tuning.spare_history / HISTORY_LIMIT;
+            reduction -= history * TUNING.spare_history / HISTORY_LIMIT;
             if Some(mv) == self.frames[node.query.ply].killer {
                 history = 0;
             }
             if let Some(table_move) = node.table_move
                 && node.position.is_noisy(table_move)
             {
-                reduction += tuning.reduce_after_noisy_table_move;
+                reduction += TUNING.reduce_after_noisy_table_move;
             }
         }
         let depth = (node.query.depth - 1 - reduction.max(0) / UNIT).max(0);
@@ -57,13 +56,13 @@ impl<G: Evaluate> Worker<'_, G> {
     pub fn might_reach_alpha(node: &Node<G>, depth: i32) -> bool {
         node.in_check
             || depth > FUTILITY_MAX_DEPTH
-            || node.evaluation + tuning::<G>().futility_margin(depth) > node.query.alpha
+            || node.evaluation + TUNING.futility_margin(depth) > node.query.alpha
     }
 
     #[inline(always)]
     pub fn is_hopeless(node: &Node<G>, candidate: Candidate<G::Move>) -> bool {
         let has_failed_often =
-            !node.in_check && candidate.history < tuning::<G>().history_floor(node.query.depth);
+            !node.in_check && candidate.history < TUNING.history_floor(node.query.depth);
         !candidate.noisy
             && !candidate.checks
             && (has_failed_often || !Self::might_reach_alpha(node, candidate.depth))
@@ -73,9 +72,9 @@ impl<G: Evaluate> Worker<'_, G> {
     #[inline(always)]
     pub fn loses_too_much<I: Isa>(isa: I, node: &Node<G>, candidate: Candidate<G::Move>) -> bool {
         let floor = if candidate.noisy || candidate.checks {
-            tuning::<G>().noisy_exchange_floor(node.query.depth)
+            TUNING.noisy_exchange_floor(node.query.depth)
         } else {
-            tuning::<G>().quiet_exchange_floor(candidate.depth)
+            TUNING.quiet_exchange_floor(candidate.depth)
         };
         !node.position.exchange_wins(isa, candidate.mv, floor)
     }

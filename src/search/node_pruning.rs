@@ -26,13 +26,13 @@ impl<G: Evaluate> Worker<'_, G> {
 
         // Reverse futility: the opponent cannot win this much back in the depth left.
         if depth <= REVERSE_FUTILITY_MAX_DEPTH
-            && guess - tuning::<G>().reverse_futility_margin(depth, node.improving) >= beta
+            && guess - TUNING.reverse_futility_margin(depth, node.improving) >= beta
         {
             return Break((guess + beta) / 2);
         }
 
         // Razoring: only a capture could make up this much.
-        if depth <= RAZORING_MAX_DEPTH && guess + tuning::<G>().razoring_margin(depth) <= alpha {
+        if depth <= RAZORING_MAX_DEPTH && guess + TUNING.razoring_margin(depth) <= alpha {
             let score = self.quiesce(isa, node.position, ply, alpha, beta);
             if score <= alpha || self.aborted {
                 return Break(score);
@@ -41,13 +41,13 @@ impl<G: Evaluate> Worker<'_, G> {
 
         // Null move: if passing holds beta, so will some move. Zugzwang is rare in both games.
         if depth >= NULL_MOVE_MIN_DEPTH
-            && guess >= beta + tuning::<G>().null_move_margin
+            && guess >= beta + TUNING.null_move_margin
             && self.frames[ply - 1].played.is_some()
         {
             let mut next = *node.position;
             self.advance_null(isa, &mut next, ply);
             let query = node.query.scout(
-                depth - tuning::<G>().null_move_reduction(depth, guess - beta),
+                depth - TUNING.null_move_reduction(depth, guess - beta),
                 alpha,
                 !cut,
             );
@@ -65,7 +65,7 @@ impl<G: Evaluate> Worker<'_, G> {
     #[inline(always)]
     fn probcut<I: Isa>(&mut self, isa: I, node: &Node<G>) -> ControlFlow<Score> {
         let (position, Query { ply, depth, beta, cut, .. }) = (node.position, node.query);
-        let bar = beta + tuning::<G>().probcut_margin;
+        let bar = beta + TUNING.probcut_margin;
         if bar >= MAX_EVAL || node.entry.is_hit() && node.entry.score(ply) < bar {
             return Continue(());
         }
@@ -123,14 +123,14 @@ impl<G: Evaluate> Worker<'_, G> {
         {
             return Continue(0);
         }
-        let bar = stored - tuning::<G>().singular_margin(depth);
+        let bar = stored - TUNING.singular_margin(depth);
         let (alpha, excluded) = (bar - 1, node.table_move);
         let query = Query { ply, depth: (depth - 1) / 2, alpha, beta: bar, cut, excluded };
         let others = self.search::<false, I>(isa, node.position, query);
         if self.aborted {
             Break(0)
         } else if others < bar {
-            Continue(1 + i32::from(!node.was_pv && others < bar - tuning::<G>().double_extension))
+            Continue(1 + i32::from(!node.was_pv && others < bar - TUNING.double_extension))
         } else if bar >= beta && !node.was_pv {
             // Multi-cut: two moves beat beta.
             Break(bar)

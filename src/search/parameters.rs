@@ -1,7 +1,6 @@
 //! The search's margins and limits. Scores are on the evaluation's scale, and depths in plies.
 
 use crate::base::Score;
-use crate::eval::Evaluate;
 
 pub const ASPIRATION_MIN_DEPTH: i32 = 4;
 pub const REVERSE_FUTILITY_MAX_DEPTH: i32 = 10;
@@ -21,7 +20,7 @@ pub const CORRECTION_GRAIN: i32 = 64;
 /// Fields marked as fractions count this many to one: a ply, a move or a factor.
 pub const UNIT: i32 = 1024;
 
-/// What is tuned for each game. A `growth` is added for each ply of depth, or for its square.
+/// The values that a tuner would vary. A `growth` is added for each ply of depth, or for its square.
 #[derive(Clone, Copy)]
 pub struct Tuning {
     pub aspiration_window: Score,
@@ -78,7 +77,7 @@ pub struct Tuning {
     pub correction_weight: i32,
 }
 
-const WITH_DROPS: Tuning = Tuning {
+pub const TUNING: Tuning = Tuning {
     aspiration_window: 40,
     reverse_futility: 40,
     reverse_futility_growth: 100,
@@ -118,52 +117,6 @@ const WITH_DROPS: Tuning = Tuning {
     correction_rate: 1024,
     correction_weight: 1024,
 };
-
-const WITHOUT_DROPS: Tuning = Tuning {
-    aspiration_window: 40,
-    reverse_futility: 40,
-    reverse_futility_growth: 100,
-    reverse_futility_improving: 80,
-    razoring: 300,
-    razoring_growth: 300,
-    null_move_reduction: 4096,
-    null_move_margin: 0,
-    probcut_margin: 300,
-    late_moves: 6144,
-    late_moves_growth: 2048,
-    futility: 130,
-    futility_growth: 120,
-    history_floor_growth: 4000,
-    quiet_exchange: 20,
-    quiet_exchange_growth: 40,
-    noisy_exchange_growth: 180,
-    singular_growth: 2048,
-    double_extension: 40,
-    quiescence_moves: 4096,
-    delta_margin: 200,
-    quiescence_exchange: -30,
-    reduce_always: 0,
-    reduce_late: 768,
-    reduce_at_cut_node: 1400,
-    reduce_not_improving: 600,
-    reduce_after_noisy_table_move: 700,
-    reduce_after_many_cutoffs: 700,
-    spare_pv: 1024,
-    spare_check: 1024,
-    spare_noisy: 1200,
-    spare_history: 1170,
-    history_bonus: 120,
-    history_bonus_growth: 190,
-    history_penalty: 1024,
-    history_unanswered: 600,
-    correction_rate: 1024,
-    correction_weight: 1024,
-};
-
-#[inline(always)]
-pub const fn tuning<G: Evaluate>() -> &'static Tuning {
-    if G::GEOMETRY.hand > 0 { &WITH_DROPS } else { &WITHOUT_DROPS }
-}
 
 impl Tuning {
     #[inline(always)]

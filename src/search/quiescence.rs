@@ -1,6 +1,6 @@
 //! Plays out captures until the evaluation can be trusted.
 
-use super::parameters::{UNIT, tuning};
+use super::parameters::{TUNING, UNIT};
 use super::picker::Picker;
 use super::request::Bound;
 use super::table::Finding;
@@ -61,7 +61,6 @@ impl<G: Evaluate> Worker<'_, G> {
         if !in_check && !entry.is_hit() && position.mate_in_one(isa).is_some() {
             return MATE - ply as Score - 1;
         }
-        let tuning = tuning::<G>();
         let mut best = evaluation.max(ply as Score - MATE);
         alpha = alpha.max(evaluation);
 
@@ -71,12 +70,12 @@ impl<G: Evaluate> Worker<'_, G> {
         };
         // Delta pruning: with less gain, even an unanswered capture would not reach alpha.
         let least_gain =
-            if in_check { Score::MIN } else { alpha - evaluation - tuning.delta_margin };
+            if in_check { Score::MIN } else { alpha - evaluation - TUNING.delta_margin };
         let mut picker = Picker::for_quiescence(table_move, least_gain, in_check);
         let context = self.context(ply);
         let (mut tried, mut move_word) = (0, 0);
         while let Some(mv) = picker.next(isa, self.supplies(position, ply, context)) {
-            if best > -WON && !position.exchange_wins(isa, mv, tuning.quiescence_exchange) {
+            if best > -WON && !position.exchange_wins(isa, mv, TUNING.quiescence_exchange) {
                 continue;
             }
             if !position.is_safe(isa, mv, in_check) {
@@ -97,7 +96,7 @@ impl<G: Evaluate> Worker<'_, G> {
                 }
             }
             if best > -WON {
-                if tried >= tuning.quiescence_moves / UNIT {
+                if tried >= TUNING.quiescence_moves / UNIT {
                     break;
                 }
                 // One way out of check is enough to show that this is no mate.
@@ -106,7 +105,7 @@ impl<G: Evaluate> Worker<'_, G> {
         }
 
         if let Some(gain) = picker.forgone_gain() {
-            best = best.max((evaluation + gain + tuning.delta_margin).min(MAX_EVAL));
+            best = best.max((evaluation + gain + TUNING.delta_margin).min(MAX_EVAL));
         }
         let bound = if best >= beta { Bound::Lower } else { Bound::Upper };
         let was_pv = entry.was_pv();

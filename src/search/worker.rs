@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::control::Control;
 use super::correction::{Patterns, Slots};
 use super::history::{Context, Continuation, History, QuietEntries};
-use super::parameters::{CORRECTION_GRAIN, UNIT, tuning};
+use super::parameters::{CORRECTION_GRAIN, TUNING, UNIT};
 use super::picker::Supplies;
 use super::queue::Queue;
 use super::repetition::Trail;
@@ -243,7 +243,7 @@ impl<'a, G: Evaluate> Worker<'a, G> {
     #[inline(always)]
     pub fn corrected(&self, position: &G, ply: usize, evaluation: Score) -> Score {
         let total = self.history.corrections.total(self.correction_slots(position, ply));
-        let correction = total * tuning::<G>().correction_weight / (UNIT * CORRECTION_GRAIN);
+        let correction = total * TUNING.correction_weight / (UNIT * CORRECTION_GRAIN);
         (evaluation + correction).clamp(1 - MAX_EVAL, MAX_EVAL - 1)
     }
 
