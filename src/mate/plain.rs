@@ -10,7 +10,13 @@ use crate::shogi::Shogi;
 /// The definitions of check and defence.
 pub trait Definitions: Mating {
     fn plain_checks(&self) -> Vec<Self::Move>;
-    fn plain_defences(&self) -> Vec<Self::Move>;
+
+    /// Whether the legal move that reached `next` defends against a check.
+    fn is_defended(next: &Self) -> bool;
+
+    fn plain_defences(&self) -> Vec<Self::Move> {
+        moves_where(self, Self::is_defended)
+    }
 }
 
 fn moves_where<G: Game>(position: &G, holds: impl Fn(&G) -> bool) -> Vec<G::Move> {
@@ -22,8 +28,8 @@ impl Definitions for Shogi {
         moves_where(self, Self::is_in_check)
     }
 
-    fn plain_defences(&self) -> Vec<Self::Move> {
-        self.moves()
+    fn is_defended(_: &Self) -> bool {
+        true
     }
 }
 
@@ -33,8 +39,8 @@ impl Definitions for Chu {
         if has_lost(self) { Vec::new() } else { moves_where(self, checks) }
     }
 
-    fn plain_defences(&self) -> Vec<Self::Move> {
-        moves_where(self, |next| has_lost(next) || !can_take_last_royal(next))
+    fn is_defended(next: &Self) -> bool {
+        has_lost(next) || !can_take_last_royal(next)
     }
 }
 
@@ -66,8 +72,9 @@ impl Exhaustive {
         }
         let mates = position.plain_checks().into_iter().any(|check| {
             let checked = position.after(check);
-            let mut defences = checked.plain_defences().into_iter();
-            defences.all(|defence| plies > 1 && self.mates(&checked.after(defence), plies - 2))
+            // Lazily, since a side with two royals has a defence in nearly every move.
+            let replies = checked.moves().into_iter().map(|reply| checked.after(reply));
+            replies.filter(G::is_defended).all(|next| plies > 1 && self.mates(&next, plies - 2))
         });
         self.0.insert((position.key(), plies), mates);
         mates
