@@ -66,12 +66,8 @@ impl Mating for Chu {
                 self.checks(isa, &mut |check| writer.push(check.mv));
                 drop(writer);
                 for &check in checks.iter() {
-                    let (next, mut is_mate) = (self.after(check), true);
-                    if next.king(next.side).is_none_or(|king| next.flights(isa, king) == 0) {
-                        next.defences(isa, &mut |_| is_mate = false);
-                        if is_mate {
-                            return Ok(check);
-                        }
+                    if self.after(check).has_no_defence(isa) {
+                        return Ok(check);
                     }
                 }
                 Err(Holding::NONE)
@@ -119,6 +115,16 @@ fn may_regret_promoting(piece: Piece) -> bool {
 }
 
 impl Chu {
+    /// Whether the side to move, which is in check, is mated.
+    #[inline(always)]
+    pub(super) fn has_no_defence<I: Isa>(&self, isa: I) -> bool {
+        let mut is_mate = self.king(self.side).is_none_or(|king| self.flights(isa, king) == 0);
+        if is_mate {
+            self.defences(isa, &mut |_| is_mate = false);
+        }
+        is_mate
+    }
+
     #[inline(always)]
     fn has_small_force(&self, colour: Colour) -> bool {
         let values = self.colours[colour].map(|square| self.piece_on(square).value());

@@ -8,6 +8,7 @@ mod endings;
 mod exchange;
 mod legality;
 mod lion;
+mod lion_mate;
 mod mating;
 mod movegen;
 mod moves;
@@ -196,10 +197,10 @@ impl Tactics for Chu {
         self.exchange_reaches(isa, mv, threshold)
     }
 
-    /// Mates are too rare in a chu search to pay for looking.
+    /// Mates by other pieces are too rare to pay for looking.
     #[inline(always)]
-    fn mate_in_one<I: Isa>(&self, _: I) -> Option<Move> {
-        None
+    fn mate_in_one<I: Isa>(&self, isa: I) -> Option<Move> {
+        self.lion_mate(isa)
     }
 
     #[inline(always)]

@@ -54,7 +54,7 @@ pub trait Tactics: Game {
     /// Whether a legal move that is not idle belongs to the noisy stage.
     fn is_noisy(&self, mv: Self::Move) -> bool;
 
-    /// A quick guess at whether a legal move gives check. It only spares moves from pruning.
+    /// A quick guess at whether a legal move gives check. It only favours moves in the search.
     #[inline(always)]
     fn may_check(&self, _mv: Self::Move) -> bool {
         false

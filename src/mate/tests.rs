@@ -9,7 +9,7 @@ use super::*;
 use crate::base::isa::Plain;
 use crate::chu::{self, Chu, RuleSet};
 use crate::eval::Evaluate;
-use crate::game::{Game, Notation, Record};
+use crate::game::{Game, Notation, Record, Tactics};
 use crate::search::{Control, Limits, Request, STACK_BYTES, Searcher};
 use crate::shogi::Shogi;
 
@@ -188,6 +188,18 @@ fn compare_lists<G: Definitions>(roots: &[G], may_omit: fn(&G, G::Move, bool) ->
 }
 
 #[test]
+fn a_lion_mate_seen_at_a_glance_is_a_mate() {
+    let mut found = 0;
+    for position in sample(20_000, random_chu).iter().filter(|at| !at.in_check(Plain)) {
+        if let Some(mv) = position.mate_in_one(Plain) {
+            assert_mating_line(position, &[mv]);
+            found += 1;
+        }
+    }
+    assert!(found > 50, "{found}");
+}
+
+#[test]
 fn shogi_lists_every_check_and_defence() {
     compare_lists(&sample(2000, random_shogi), |_, _, _| false);
 }
@@ -228,9 +240,14 @@ fn self_play_agrees_with_the_exhaustive_search() {
 
 #[test]
 #[ignore = "takes minutes"]
-fn a_thousand_self_play_positions_of_each_game_agree_to_seven_plies() {
-    println!("shogi: {:?}", compare(&self_play::<Shogi>(Default::default(), 100), 7, 400));
-    println!("chu: {:?}", compare(&chu_self_play(50), 7, 400));
+fn a_thousand_shogi_positions_from_self_play_agree_to_seven_plies() {
+    println!("{:?}", compare(&self_play::<Shogi>(Default::default(), 100), 7, 400));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn a_thousand_chu_positions_from_self_play_agree_to_seven_plies() {
+    println!("{:?}", compare(&chu_self_play(50), 7, 100));
 }
 
 #[test]

@@ -88,6 +88,7 @@ impl<G: Evaluate> Worker<'_, G> {
         } else if is_whole {
             raw_evaluation = self.evaluate(isa, position, ply, entry);
             self.frames[ply].evaluation = self.corrected(position, ply, raw_evaluation);
+            self.learn_from_evaluation(ply);
         }
         let evaluation = self.frames[ply].evaluation;
         (self.frames[ply + 1].killer, self.frames[ply + 2].cutoffs) = (None, 0);
@@ -159,6 +160,8 @@ impl<G: Evaluate> Worker<'_, G> {
                 if hopeless
                     || !picker.gave_sound_capture() && Self::loses_too_much(isa, &node, candidate)
                 {
+                    // A move that gives material away takes no other's place within the limit.
+                    quiet_moves -= usize::from(!hopeless && !candidate.noisy);
                     number += 1;
                     continue;
                 }
@@ -267,6 +270,18 @@ impl<G: Evaluate> Worker<'_, G> {
         }
         self.trail.pop(next);
         score
+    }
+
+    /// Credits the quiet move that led here with what it did to the evaluation, which orders moves
+    /// that no search has yet told apart.
+    #[inline(always)]
+    fn learn_from_evaluation(&mut self, ply: usize) {
+        let (before, after) = (self.frames[ply - 1].evaluation, -self.frames[ply].evaluation);
+        if before != NO_EVALUATION
+            && let Some(entries) = self.frames[ply - 1].quiet_entries
+        {
+            self.history.reward_plain(entries, TUNING.evaluation_bonus(after - before));
+        }
     }
 
     /// Raises the best move's history, and lowers that of the moves tried in vain.

@@ -122,6 +122,12 @@ impl History {
         nudge(&mut self.continuation[entries.follow_up as usize], bonus);
     }
 
+    /// For what holds of a move whatever came before it.
+    #[inline(always)]
+    pub fn reward_plain(&mut self, entries: QuietEntries, bonus: i32) {
+        nudge(&mut self.quiet[entries.plain as usize], bonus);
+    }
+
     #[inline(always)]
     fn noisy_index<G: Tactics>(position: &G, mv: G::Move) -> usize {
         let gain = position.gain(mv);

@@ -67,6 +67,10 @@ pub struct Tuning {
     /// For a history score of [`HISTORY_LIMIT`].
     pub spare_history: i32,
 
+    /// Added to a quiet check's history in the order of moves. The sum must fit an `i16`.
+    pub check_bonus: i32,
+    /// A quiet move may lower the evaluation this much without blame, since it gives up the turn.
+    tempo: Score,
     history_bonus: i32,
     history_bonus_growth: i32,
     /// Fractions of the bonus: for a move tried in vain, and for one that no reply could answer.
@@ -110,6 +114,8 @@ pub const TUNING: Tuning = Tuning {
     spare_check: 1024,
     spare_noisy: 1200,
     spare_history: 1170,
+    check_bonus: 4000,
+    tempo: 40,
     history_bonus: 120,
     history_bonus_growth: 190,
     history_penalty: 1024,
@@ -170,6 +176,12 @@ impl Tuning {
     #[inline(always)]
     pub fn history_bonus(&self, depth: i32) -> i32 {
         (self.history_bonus + self.history_bonus_growth * (depth - 1)).min(HISTORY_LIMIT / 4)
+    }
+
+    /// For a quiet move that raised the evaluation by `gain`.
+    #[inline(always)]
+    pub fn evaluation_bonus(&self, gain: Score) -> i32 {
+        (4 * (gain + self.tempo)).clamp(-600, 600)
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! Hands out a node's moves, likeliest first, generating each stage only when it is reached.
 
 use super::history::{Context, History};
+use super::parameters::TUNING;
 use super::queue::Queue;
 use crate::base::{Isa, MoveList, MoveWord, Score};
 use crate::game::{Tactics, stage};
@@ -65,7 +66,10 @@ impl<G: Tactics> Supplies<'_, G> {
                 queue.fill(
                     &scratch[..len],
                     #[inline(always)]
-                    |mv| (scores.of(position, mv), true),
+                    |mv| {
+                        let bonus = TUNING.check_bonus * i32::from(position.may_check(mv));
+                        (scores.of(position, mv) + bonus, true)
+                    },
                 );
             },
         );

@@ -55,6 +55,14 @@ fn mates_are_scored_by_their_length() {
 }
 
 #[test]
+fn a_lion_mate_beside_a_pinned_guard_is_foreseen() {
+    let sfen = "lf2gkb5/avcstet1Nc1l/12/3p4+V1+E1/m2i8/p3pp6/5g6/7+d4/P1G5P3/AS8F1/1F3TTR4/L2C2K2C2 w - 240";
+    let mut request = request::<Chu>(sfen, LISHOGI, 1);
+    request.root_moves = vec![request.record.parse_move("5h6i", Notation::Usi).unwrap()];
+    assert_eq!(best(request).1, 2 - MATE);
+}
+
+#[test]
 fn the_last_royal_is_taken_even_from_check() {
     let position = "k10R/12/12/12/12/12/12/12/12/12/12/r10K b - 1";
     let (mv, score) = best(request::<Chu>(position, Default::default(), 3));
