@@ -135,12 +135,14 @@ macro_rules! dispatch {
         // The constant conditions keep unreachable copies of `work` from being compiled.
         const X86: bool = cfg!(target_arch = "x86_64");
         const LESSER: bool = matches!(Level::LOWEST_BUILT, Level::Plain);
+        // This set has no kernels of its own, so a debug build saves time by using the plain copy.
+        const POPCNT: bool = LESSER && !cfg!(debug_assertions);
         let level: Level = $level;
         if X86 && level == Level::Avx512 && let Some($isa) = Avx512::detect() {
             $isa.enter(#[inline(always)] || $work)
         } else if X86 && LESSER && level == Level::Avx2 && let Some($isa) = Avx2::detect() {
             $isa.enter(#[inline(always)] || $work)
-        } else if X86 && LESSER && level == Level::Popcnt && let Some($isa) = Popcnt::detect() {
+        } else if X86 && POPCNT && level == Level::Popcnt && let Some($isa) = Popcnt::detect() {
             $isa.enter(#[inline(always)] || $work)
         } else if LESSER {
             let $isa = Plain;

@@ -28,6 +28,8 @@ pub use position::Chu;
 pub use rules::{RuleSet, Rules};
 pub use square::Square;
 
+use std::convert::Infallible;
+
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
     Delta, Game, MoveError, Notation, Outcome, PositionError, Repetition, Tactics, Token,
@@ -136,6 +138,9 @@ static FOLD_OF: [u8; 256] = {
 impl Tactics for Chu {
     const SLOTS: usize = Piece::KINDS * BOARD_SQUARES;
     const FOLDED_SLOTS: usize = FOLDS * BOARD_SQUARES;
+    const CUES: usize = 0;
+
+    type Scene = Infallible;
 
     #[inline(always)]
     fn board_key(&self) -> u64 {
@@ -211,5 +216,14 @@ impl Tactics for Chu {
     #[inline(always)]
     fn folded_slot(&self, mv: Move) -> usize {
         usize::from(FOLD_OF[self.piece_on(mv.from()).index()]) * BOARD_SQUARES + mv.to().number()
+    }
+
+    #[inline(always)]
+    fn scene<I: Isa>(&self, _: I) -> Option<Infallible> {
+        None
+    }
+
+    fn cues(&self, scene: &Infallible, _: Move) -> [usize; 4] {
+        match *scene {}
     }
 }

@@ -49,7 +49,7 @@ pub struct RecipeArgs {
     /// How firmly the weights are pulled toward where they started
     #[arg(long, default_value_t = 50.0, value_parser = number_in(0.0, 1e6))]
     restraint: f32,
-    /// Thin the games evenly to this many positions. Each takes about 200 bytes of memory
+    /// Thin the games evenly to this many positions. Each takes about 250 bytes of memory
     #[arg(long, value_name = "COUNT", default_value_t = 30_000_000)]
     max_positions: usize,
 }

@@ -4,13 +4,20 @@ use once_cell::sync::Lazy;
 
 use super::inputs::{Evaluate, Figure, Geometry, PHASES};
 use super::network::Network;
-use crate::base::{Colour, Score};
+use super::signs::{Sign, Topic};
+use crate::base::{Colour, Isa, Score};
 use crate::chu::{Chu, Class, Piece, Square};
 use crate::game::{Game, Token};
 
 impl Evaluate for Chu {
-    const GEOMETRY: Geometry =
-        Geometry { size: Self::SIZE, kinds: Piece::KINDS, hand: 0, radius: 5 };
+    const GEOMETRY: Geometry = Geometry {
+        size: Self::SIZE,
+        kinds: Piece::KINDS,
+        hand: 0,
+        radius: 5,
+        signs: Topic::signs_in(Self::TOPICS),
+    };
+    const TOPICS: &[Topic] = &[];
 
     fn embedded() -> &'static Network {
         static NETWORK: Lazy<Network> = Lazy::new(|| {
@@ -37,6 +44,9 @@ impl Evaluate for Chu {
     fn phase(&self, colour: Colour) -> i32 {
         (self.army_size(!colour) as i32 / 3).min(PHASES)
     }
+
+    #[inline(always)]
+    fn read_signs<I: Isa>(&self, _: I, _: impl FnMut(Colour, Sign)) {}
 
     fn material(kind: usize) -> Score {
         Piece::new(kind, Colour::Sente).value()

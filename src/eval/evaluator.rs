@@ -3,10 +3,11 @@
 use std::marker::PhantomData;
 
 use super::inputs::Evaluate;
-use super::kernels::{Block, LANES};
+use super::kernels::Block;
 use super::network::{Linear, Network};
+use super::signs::MOST_SIGNS;
 use crate::base::score::MAX_PLY;
-use crate::base::{Colour, Isa, Score};
+use crate::base::{Colour, Isa, Score, memory};
 use crate::game::{Delta, Token};
 
 /// Marks sums that have yet to be worked out.
@@ -29,6 +30,12 @@ pub struct Evaluator<'a, G> {
     frames: [Frame; MAX_PLY + 1],
     /// A row for each side at each ply.
     sums: Vec<Block>,
+    /// Where the rows of each side's signs start, in the position being scored.
+    signs: [[u32; MOST_SIGNS]; 2],
+    /// The mover's sums and the other's, with those rows.
+    totals: Vec<Block>,
+    /// The rows of each piece, while starting afresh.
+    rows: Vec<[usize; 2]>,
     game: PhantomData<G>,
 }
 
@@ -39,8 +46,17 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
             network.filter(|network| network.suits::<G>()).unwrap_or_else(|| G::embedded());
         let frame =
             Frame { delta: Delta::default(), views: [STALE; 2], linear: Default::default() };
-        let sums = vec![Block([0; LANES]); 2 * (MAX_PLY + 1) * network.blocks];
-        Self { network, frames: [frame; MAX_PLY + 1], sums, game: PhantomData }
+        let sums = vec![Block::ZERO; 2 * (MAX_PLY + 1) * network.blocks];
+        let totals = sums[..2 * network.blocks].to_vec();
+        Self {
+            network,
+            frames: [frame; MAX_PLY + 1],
+            sums,
+            signs: [[0; MOST_SIGNS]; 2],
+            totals,
+            rows: Vec::new(),
+            game: PhantomData,
+        }
     }
 
     /// Notes the move played at `ply`.
@@ -60,23 +76,62 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
     pub fn score<I: Isa>(&mut self, isa: I, position: &G, ply: usize) -> Score {
         isa.enter(
             #[inline(always)]
-            // At the embedded networks' width, the loops are unrolled.
-            move || match self.network.blocks {
-                2 => self.score_at_width(isa, 2, position, ply),
-                blocks => self.score_at_width(isa, blocks, position, ply),
+            move || {
+                // The signs come first, so that their rows can load during the other work.
+                let counts = self.note_signs(isa, position);
+                // At the embedded networks' width, the loops are unrolled.
+                match self.network.blocks {
+                    2 => self.score_at_width(isa, 2, position, ply, counts),
+                    blocks => self.score_at_width(isa, blocks, position, ply, counts),
+                }
             },
         )
     }
 
+    /// Returns how many each colour sees.
     #[inline(always)]
-    fn score_at_width<I: Isa>(&mut self, isa: I, blocks: usize, position: &G, ply: usize) -> Score {
+    fn note_signs<I: Isa>(&mut self, isa: I, position: &G) -> [usize; 2] {
+        let (network, mut counts) = (self.network, [0; 2]);
+        let (weights, blocks) = (&network.weights[..], network.blocks);
+        position.read_signs(
+            isa,
+            #[inline(always)]
+            |colour, sign| {
+                let start = G::GEOMETRY.row_of_sign(sign.index()) * blocks;
+                // The extra rows follow, so even the narrowest network has a second block here.
+                weights[start..start + 2].iter().for_each(memory::prefetch);
+                self.signs[colour][counts[colour]] = start as u32;
+                counts[colour] += 1;
+            },
+        );
+        counts
+    }
+
+    #[inline(always)]
+    fn score_at_width<I: Isa>(
+        &mut self,
+        isa: I,
+        blocks: usize,
+        position: &G,
+        ply: usize,
+        counts: [usize; 2],
+    ) -> Score {
         self.catch_up(blocks, position, ply, Colour::Sente);
         self.catch_up(blocks, position, ply, Colour::Gote);
+
         let (us, them) = (position.side(), !position.side());
         let sums = |colour: Colour| &self.sums[(2 * ply + colour.index()) * blocks..][..blocks];
-        let linear = &self.frames[ply].linear;
+        let mut sums = [sums(us), sums(them)];
+        let mut linear = [self.frames[ply].linear[us], self.frames[ply].linear[them]];
+        if G::GEOMETRY.signs > 0 {
+            let (ours, theirs) = self.totals[..2 * blocks].split_at_mut(blocks);
+            let signs = |colour: Colour| &self.signs[colour][..counts[colour]];
+            add_rows(&self.network.weights, signs(us), sums[0], ours, &mut linear[0]);
+            add_rows(&self.network.weights, signs(them), sums[1], theirs, &mut linear[1]);
+            sums = [ours, theirs];
+        }
         let phases = [position.phase(us), position.phase(them)];
-        self.network.output(isa, blocks, [sums(us), sums(them)], [linear[us], linear[them]], phases)
+        self.network.output(isa, blocks, sums, linear, phases)
     }
 
     #[inline(always)]
@@ -138,18 +193,19 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
 
     #[inline(always)]
     fn refresh(&mut self, blocks: usize, position: &G, ply: usize, view: usize) {
-        const ZERO: &Block = &Block([0; LANES]);
         let (side, network) = (view % 2, self.network);
         let mut linear = Linear::default();
+        self.rows.clear();
+        position.tokens().for_each(|token| {
+            self.rows.push(G::GEOMETRY.rows_of(&network.sights, view, G::figure(token)));
+        });
         for block in 0..blocks {
             let mut sum = network.weights[G::GEOMETRY.rows() * blocks + block];
-            for token in position.tokens() {
-                for row in G::GEOMETRY.rows_of(&network.sights, view, G::figure(token)) {
-                    let added = &network.weights[row * blocks + block];
-                    sum.shift(added, ZERO);
-                    if block == 0 {
-                        shift_linear(&mut linear, added, ZERO);
-                    }
+            for row in self.rows.as_flattened() {
+                let added = &network.weights[row * blocks + block];
+                sum.shift(added, &Block::ZERO);
+                if block == 0 {
+                    shift_linear(&mut linear, added, &Block::ZERO);
                 }
             }
             self.sums[(2 * ply + side) * blocks + block] = sum;
@@ -160,6 +216,28 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
             let Delta { removed, added } = self.frames[ply].delta;
             self.step(blocks, view, [ply, ply - 1], removed, [added[0], added[1], Token::NONE]);
         }
+    }
+}
+
+/// `rows` are where some rows of `weights` start. Their linear lanes add up to less than 16 bits.
+#[inline(always)]
+fn add_rows(
+    weights: &[Block],
+    rows: &[u32],
+    sums: &[Block],
+    totals: &mut [Block],
+    linear: &mut Linear,
+) {
+    for (block, total) in totals.iter_mut().enumerate() {
+        let mut added = Block::ZERO;
+        for &row in rows {
+            added.shift(&weights[row as usize + block], &Block::ZERO);
+        }
+        if block == 0 {
+            shift_linear(linear, &added, &Block::ZERO);
+        }
+        added.shift(&sums[block], &Block::ZERO);
+        *total = added;
     }
 }
 

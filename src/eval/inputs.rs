@@ -3,9 +3,11 @@
 //! Each side has its own view: the board turned so that it plays upward, and mirrored so that its
 //! king is on the left. In a view every piece brings two rows, one for its place and one for its
 //! offset from that king. The second lets what is learnt of a king's safety hold wherever it stands.
+//! Each [sign](super::signs) that the side sees brings one more.
 
 use super::network::Network;
-use crate::base::{Colour, Score};
+use super::signs::{Sign, Topic};
+use crate::base::{Colour, Isa, Score};
 use crate::game::{Tactics, Token};
 
 /// The highest [`Evaluate::phase`].
@@ -14,6 +16,8 @@ pub const PHASES: i32 = 16;
 /// A game as a network sees it.
 pub trait Evaluate: Tactics {
     const GEOMETRY: Geometry;
+    /// In the order of their signs.
+    const TOPICS: &[Topic];
 
     /// The network in the program.
     fn embedded() -> &'static Network;
@@ -25,6 +29,9 @@ pub trait Evaluate: Tactics {
 
     /// From 0 to [`PHASES`]. The side's linear weights vary with it.
     fn phase(&self, colour: Colour) -> i32;
+
+    /// Shows `see` each sign, with the side that sees it.
+    fn read_signs<I: Isa>(&self, isa: I, see: impl FnMut(Colour, Sign));
 
     /// What a kind is worth before any training.
     fn material(kind: usize) -> Score;
@@ -61,6 +68,8 @@ pub struct Geometry {
     pub hand: usize,
     /// Offsets from the king stop growing here.
     pub radius: usize,
+    /// How many different ones there are.
+    pub signs: usize,
 }
 
 impl Geometry {
@@ -87,8 +96,14 @@ impl Geometry {
         2 * self.rows_per_piece()
     }
 
+    /// The rows of the signs follow those of the pieces.
+    #[inline(always)]
+    pub const fn row_of_sign(self, sign: usize) -> usize {
+        (self.kinds + 1) * self.first_row() + sign
+    }
+
     pub const fn rows(self) -> usize {
-        (self.kinds + 1) * self.first_row()
+        self.row_of_sign(self.signs)
     }
 
     /// Numbers a side together with where its king is, if it has just one.

@@ -18,6 +18,8 @@ pub const SQUARE_SHIFT: u32 = 6;
 pub struct Block(pub [i16; LANES]);
 
 impl Block {
+    pub const ZERO: Self = Self([0; LANES]);
+
     /// The compiler turns this into the vectors of the caller's instruction set.
     #[inline(always)]
     pub fn shift(&mut self, added: &Self, removed: &Self) {

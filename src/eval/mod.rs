@@ -7,6 +7,8 @@ mod inputs;
 mod kernels;
 mod network;
 mod shogi;
+mod shogi_signs;
+mod signs;
 #[cfg(test)]
 mod tests;
 
@@ -15,3 +17,4 @@ pub use file::NetworkError;
 pub use inputs::{Evaluate, Figure, PHASES, Sight};
 pub use kernels::{LANES, ONE};
 pub use network::{LINEAR_LANES, LINEAR_POINTS, MAX_WIDTH, Network, OUTPUT_POINTS};
+pub use signs::Sign;

@@ -38,7 +38,7 @@ impl Network {
     /// `weights` are as [`weights`](Self::weights) gives them, in rows of a valid width.
     pub fn new(geometry: Geometry, width: usize, weights: &[i16]) -> Self {
         let (blocks, rows) = (width / LANES, geometry.rows() + Self::EXTRA_ROWS);
-        let mut all = vec![Block([0; LANES]); rows * blocks];
+        let mut all = vec![Block::ZERO; rows * blocks];
         bytemuck::cast_slice_mut(&mut all[geometry.first_row() * blocks..])
             .copy_from_slice(weights);
         Self { geometry, blocks, sights: geometry.sights(), weights: all }

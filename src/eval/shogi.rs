@@ -4,7 +4,9 @@ use once_cell::sync::Lazy;
 
 use super::inputs::{Evaluate, Figure, Geometry, PHASES};
 use super::network::Network;
-use crate::base::{Colour, Score};
+use super::shogi_signs;
+use super::signs::{Sign, Topic};
+use crate::base::{Colour, Isa, Score};
 use crate::game::{Game, Token};
 use crate::shogi::token::{Place, decode};
 use crate::shogi::{Gait, Kind, Shogi, Square};
@@ -25,8 +27,14 @@ static FIGURES: [Figure; Shogi::TOKENS] = {
 };
 
 impl Evaluate for Shogi {
-    const GEOMETRY: Geometry =
-        Geometry { size: Self::SIZE, kinds: Kind::COUNT, hand: Kind::Pawn.in_set(), radius: 4 };
+    const GEOMETRY: Geometry = Geometry {
+        size: Self::SIZE,
+        kinds: Kind::COUNT,
+        hand: Kind::Pawn.in_set(),
+        radius: 4,
+        signs: Topic::signs_in(Self::TOPICS),
+    };
+    const TOPICS: &[Topic] = &shogi_signs::TOPICS;
 
     fn embedded() -> &'static Network {
         static NETWORK: Lazy<Network> = Lazy::new(|| {
@@ -53,6 +61,11 @@ impl Evaluate for Shogi {
         let generals = hand.count(Kind::Silver) + hand.count(Kind::Gold);
         let major = hand.count(Kind::Bishop) + hand.count(Kind::Rook);
         ((2 * minor + 3 * (generals + major)) as i32).min(PHASES)
+    }
+
+    #[inline(always)]
+    fn read_signs<I: Isa>(&self, isa: I, see: impl FnMut(Colour, Sign)) {
+        shogi_signs::read(isa, self, see);
     }
 
     fn material(kind: usize) -> Score {

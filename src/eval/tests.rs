@@ -93,7 +93,7 @@ fn the_embedded_networks_find_the_start_level_and_miss_a_piece() {
 fn a_file_is_read_back_whole_or_refused() {
     let network = random_network::<Shogi>(2 * LANES);
     let bytes = network.to_bytes();
-    assert_eq!(bytes[..16], *b"ShishiNN\x01\0\x09\0\xcf\x13\x40\0");
+    assert_eq!(bytes[..16], *b"ShishiNN\x01\0\x09\0\x69\x1d\x40\0");
     assert_eq!(Network::from_bytes(&bytes).unwrap().weights(), network.weights());
 
     let fault = |bytes: &[u8]| Network::from_bytes(bytes).err().unwrap();

@@ -29,6 +29,11 @@ pub trait Tactics: Game {
     const SLOTS: usize;
     /// Every [`folded_slot`](Self::folded_slot) is below this.
     const FOLDED_SLOTS: usize;
+    /// Every one of the [`cues`](Self::cues) is below this.
+    const CUES: usize;
+
+    /// What the cues of a position's moves are read from.
+    type Scene: Copy;
 
     /// Hashes the board and the side to move. Positions can repeat only where these keys do.
     fn board_key(&self) -> u64;
@@ -77,4 +82,11 @@ pub trait Tactics: Game {
 
     /// A coarser numbering, for tables that are indexed by two moves.
     fn folded_slot(&self, mv: Self::Move) -> usize;
+
+    /// `None` where the moves have no cues. The side to move is not in check.
+    fn scene<I: Isa>(&self, isa: I) -> Option<Self::Scene>;
+
+    /// Numbers the circumstances of a quiet move, such as what it flees and what it threatens. The
+    /// search learns what each is worth, and so can rank moves that it has never tried.
+    fn cues(&self, scene: &Self::Scene, mv: Self::Move) -> [usize; 4];
 }

@@ -132,6 +132,7 @@ impl<G: Evaluate> Worker<'_, G> {
         let mut failures = Failures { moves: [G::Move::from_word(0); 32], len: 0 };
         let (mut best, mut best_move) = (-INFINITE, None);
         let (mut number, mut quiet_moves) = (0, 0);
+        self.frames[ply].scene = None;
 
         loop {
             if best > -WON && !Self::might_reach_alpha(&node, depth - 1) {
@@ -160,9 +161,12 @@ impl<G: Evaluate> Worker<'_, G> {
                 if hopeless
                     || !picker.gave_sound_capture() && Self::loses_too_much(isa, &node, candidate)
                 {
-                    // A move that gives material away takes no other's place within the limit.
-                    quiet_moves -= usize::from(!hopeless && !candidate.noisy);
-                    number += 1;
+                    // A quiet move that gives material away takes no other's place in the order.
+                    if hopeless || candidate.noisy {
+                        number += 1;
+                    } else {
+                        quiet_moves -= 1;
+                    }
                     continue;
                 }
             }
@@ -293,6 +297,9 @@ impl<G: Evaluate> Worker<'_, G> {
         if best_is_quiet {
             self.frames[node.query.ply].killer = Some(best);
             self.history.reward(QuietEntries::of(position, node.context, best), bonus);
+            if let Some(scene) = &self.frames[node.query.ply].scene {
+                self.history.cues.learn(position, scene, best, failures, bonus);
+            }
         } else {
             self.history.reward_noisy(position, best, bonus);
         }

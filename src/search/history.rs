@@ -1,7 +1,9 @@
 //! Which moves have been good elsewhere in the tree. Each thread keeps its own for a whole game.
 
 use super::correction::Corrections;
+use super::cues::Cues;
 use super::parameters::HISTORY_LIMIT;
+use super::recall::Recall;
 use crate::base::memory;
 use crate::eval::Evaluate;
 use crate::game::Tactics;
@@ -38,6 +40,8 @@ pub struct History {
     quiet: Box<[i16]>,
     noisy: Box<[i16]>,
     continuation: Box<[i16]>,
+    pub cues: Cues,
+    pub recall: Recall,
     pub corrections: Corrections,
 }
 
@@ -49,6 +53,16 @@ pub struct QuietScores<'a> {
 }
 
 impl QuietScores<'_> {
+    /// Starts loading the rows that change from node to node.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        const PER_CACHE_LINE: usize = 32;
+        for index in (0..self.replies.len()).step_by(PER_CACHE_LINE) {
+            memory::prefetch(&self.replies[index]);
+            memory::prefetch(&self.follow_ups[index]);
+        }
+    }
+
     /// Within three times [`HISTORY_LIMIT`] of 0.
     #[inline(always)]
     pub fn of<G: Tactics>(&self, position: &G, mv: G::Move) -> i32 {
@@ -95,6 +109,8 @@ impl History {
             self.continuation = memory::large_table(entries).expect("out of memory");
             self.quiet = vec![0; 2 * G::SLOTS].into();
             self.noisy = vec![0; 2 * G::SLOTS * GAIN_STEPS].into();
+            self.cues.clear();
+            self.recall = Recall::new();
             self.corrections = Corrections::new::<G>();
         }
     }
@@ -103,6 +119,8 @@ impl History {
         for table in [&mut self.quiet, &mut self.noisy, &mut self.continuation] {
             table.fill(0);
         }
+        self.cues.clear();
+        self.recall.clear();
         self.corrections.clear();
     }
 

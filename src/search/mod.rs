@@ -3,6 +3,7 @@
 mod alpha_beta;
 mod control;
 mod correction;
+mod cues;
 mod deepening;
 mod history;
 mod move_pruning;
@@ -12,6 +13,7 @@ mod parameters;
 mod picker;
 mod queue;
 mod quiescence;
+mod recall;
 mod repetition;
 mod request;
 mod scan;

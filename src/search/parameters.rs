@@ -14,6 +14,8 @@ pub const FUTILITY_MAX_DEPTH: i32 = 8;
 pub const SINGULAR_MIN_DEPTH: i32 = 6;
 
 pub const HISTORY_LIMIT: i32 = 8192;
+/// Cues learn nothing from a move that they already rank this far below the best.
+pub const CUE_MARGIN: i32 = 4000;
 /// A correction is kept in this many parts to a point.
 pub const CORRECTION_GRAIN: i32 = 64;
 

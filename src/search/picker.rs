@@ -12,6 +12,7 @@ pub struct Supplies<'a, G: Tactics> {
     pub history: &'a History,
     pub context: Context,
     pub queue: &'a mut Queue,
+    pub scene: &'a mut Option<G::Scene>,
     pub scratch: &'a mut MoveList<G::Move>,
 }
 
@@ -47,7 +48,7 @@ impl<G: Tactics> Supplies<'_, G> {
 
     #[inline(always)]
     fn queue_quiet<I: Isa>(self, isa: I, only_checks: bool) {
-        let Self { position, history, context, queue, scratch } = self;
+        let Self { position, history, context, queue, scene, scratch } = self;
         isa.enter(
             #[inline(always)]
             move || {
@@ -62,13 +63,26 @@ impl<G: Tactics> Supplies<'_, G> {
                         len += usize::from(position.may_check(moves[index]));
                     }
                 }
+                // Checks and evasions are too few to pay for a scene.
+                let is_short = only_checks || position.in_check(isa);
                 let scores = history.quiet_scores(position, context);
+                *scene = None;
+                if !is_short && G::CUES > 0 {
+                    // The rows arrive while the scene is worked out.
+                    scores.prefetch();
+                    *scene = position.scene(isa);
+                }
                 queue.fill(
                     &scratch[..len],
                     #[inline(always)]
                     |mv| {
                         let bonus = TUNING.check_bonus * i32::from(position.may_check(mv));
-                        (scores.of(position, mv) + bonus, true)
+                        let mut score = scores.of(position, mv) + bonus;
+                        if let Some(scene) = scene {
+                            score += history.cues.score(position, scene, mv) * 3 / 2;
+                            score = score.clamp(-0x7fff, 0x7fff);
+                        }
+                        (score, true)
                     },
                 );
             },
@@ -78,7 +92,14 @@ impl<G: Tactics> Supplies<'_, G> {
     #[inline(always)]
     fn lend(&mut self) -> Supplies<'_, G> {
         let Self { position, history, context, .. } = *self;
-        Supplies { position, history, context, queue: self.queue, scratch: self.scratch }
+        Supplies {
+            position,
+            history,
+            context,
+            queue: self.queue,
+            scene: self.scene,
+            scratch: self.scratch,
+        }
     }
 }
 

@@ -47,7 +47,7 @@ impl<G: Evaluate> Worker<'_, G> {
         if !in_check {
             // Standing pat: some quiet move is taken to be at least as good as doing nothing. It
             // ends most nodes, and is quicker than waiting for the table.
-            raw = self.evaluator.score(isa, position, ply);
+            raw = self.recall_or_evaluate(isa, position, ply);
             evaluation = self.corrected(position, ply, raw);
             if evaluation >= beta {
                 return evaluation;

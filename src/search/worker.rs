@@ -25,21 +25,23 @@ const GRACE_NODES: u64 = 2048;
 pub const NO_EVALUATION: Score = -INFINITE;
 
 /// What a node leaves for its descendants and siblings.
-pub struct Frame<M> {
+pub struct Frame<G: Evaluate> {
     /// The move being searched. `None` is a null move.
-    pub played: Option<M>,
+    pub played: Option<G::Move>,
     pub continuation: Continuation,
     /// Set when that move is a quiet one of the main search.
     pub quiet_entries: Option<QuietEntries>,
     patterns: Patterns,
     /// With its correction.
     pub evaluation: Score,
-    pub killer: Option<M>,
+    pub killer: Option<G::Move>,
     /// How many nodes at this ply have failed high since the one two plies above began.
     pub cutoffs: u32,
     /// The best line from here, at a PV node.
-    pub line: SmallVec<[M; 16]>,
+    pub line: SmallVec<[G::Move; 16]>,
     pub queue: Queue,
+    /// Set when the quiet moves are queued.
+    pub scene: Option<G::Scene>,
 }
 
 /// What became of a move when it was played.
@@ -61,7 +63,7 @@ pub struct Worker<'a, G: Evaluate> {
     pub history: &'a mut History,
     pub evaluator: Evaluator<'a, G>,
     pub trail: Trail<G>,
-    pub frames: Box<[Frame<G::Move>; MAX_PLY + 2]>,
+    pub frames: Box<[Frame<G>; MAX_PLY + 2]>,
     scratch: MoveList<G::Move>,
     /// Moves played.
     pub nodes: u64,
@@ -100,6 +102,7 @@ impl<'a, G: Evaluate> Worker<'a, G> {
             cutoffs: 0,
             line: SmallVec::new(),
             queue: Queue::default(),
+            scene: None,
         };
         // A client that plays on past the cap is given a real search.
         let plies_left = request.max_plies.and_then(|cap| cap.checked_sub(root.ply()));
@@ -155,6 +158,7 @@ impl<'a, G: Evaluate> Worker<'a, G> {
         frame.quiet_entries = None;
         let delta = position.apply(isa, mv);
         self.table.prefetch(position.key());
+        self.history.recall.prefetch(position.key());
         self.evaluator.follow(ply, delta);
         self.frames[ply + 1].patterns =
             self.history.corrections.follow(self.frames[ply].patterns, delta);
@@ -171,6 +175,7 @@ impl<'a, G: Evaluate> Worker<'a, G> {
         (frame.played, frame.continuation, frame.quiet_entries) = (None, Continuation::NONE, None);
         position.apply_null(isa);
         self.table.prefetch(position.key());
+        self.history.recall.prefetch(position.key());
         self.evaluator.follow_null(ply);
         self.frames[ply + 1].patterns = self.frames[ply].patterns;
     }
@@ -232,7 +237,18 @@ impl<'a, G: Evaluate> Worker<'a, G> {
         if entry.is_hit() && entry.evaluation() != NO_EVALUATION {
             return entry.evaluation();
         }
-        self.evaluator.score(isa, position, ply)
+        self.recall_or_evaluate(isa, position, ply)
+    }
+
+    #[inline(always)]
+    pub fn recall_or_evaluate<I: Isa>(&mut self, isa: I, position: &G, ply: usize) -> Score {
+        let key = position.key();
+        if let Some(evaluation) = self.history.recall.get(key) {
+            return evaluation;
+        }
+        let evaluation = self.evaluator.score(isa, position, ply);
+        self.history.recall.put(key, evaluation);
+        evaluation
     }
 
     #[inline(always)]
@@ -263,8 +279,8 @@ impl<'a, G: Evaluate> Worker<'a, G> {
         ply: usize,
         context: Context,
     ) -> Supplies<'b, G> {
-        let (queue, scratch) = (&mut self.frames[ply].queue, &mut self.scratch);
-        Supplies { position, history: self.history, context, queue, scratch }
+        let (Frame { queue, scene, .. }, scratch) = (&mut self.frames[ply], &mut self.scratch);
+        Supplies { position, history: self.history, context, queue, scene, scratch }
     }
 
     /// Makes the best line at `ply` that move, and then the line below it.

@@ -61,6 +61,16 @@ pub fn king(from: Square) -> Bitboard {
     steps(Colour::Sente, Gait::King, from)
 }
 
+/// The squares within two steps of a king.
+#[inline(always)]
+pub fn surroundings(king: Square) -> Bitboard {
+    static SURROUNDINGS: [Bitboard; 81] = table!(king in 81 => {
+        let ring = reach(Colour::Sente, 1 << king, &AROUND, 1);
+        Bitboard::from_bits(reach(Colour::Sente, ring, &AROUND, 1) & !(1 << king))
+    });
+    SURROUNDINGS[king]
+}
+
 #[inline(always)]
 pub fn lance(colour: Colour, from: Square, occupied: Bitboard) -> Bitboard {
     let lines = &LINES[from];

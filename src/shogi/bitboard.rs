@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
+use bytemuck::{Pod, Zeroable};
+
 use super::Square;
 use crate::base::Colour;
 
@@ -42,9 +44,9 @@ impl Window {
 /// A set of squares, held as two [`Window`]s that overlap.
 ///
 /// The overlap puts all the moves of a stepping piece, and all the moves of a side's pawns, in a
-/// single word. No shift ever crosses from one word to the other.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(16))]
+/// single word. Generating moves never shifts from one word to the other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(16))]
 pub struct Bitboard {
     top: u64,
     bottom: u64,
@@ -140,6 +142,27 @@ impl Bitboard {
             #[inline(always)]
             move || (bits != 0).then(|| Square::new(window.start() + pop_lowest(&mut bits))),
         )
+    }
+
+    /// 1 if the set holds the square, and otherwise 0.
+    #[inline(always)]
+    pub fn bit(&self, square: Square) -> usize {
+        let (words, window): (&[u64; 2], _) = (bytemuck::cast_ref(self), Window::around(square));
+        (words[window as usize] >> (square.index() - window.start())) as usize & 1
+    }
+
+    /// A byte for each square, which is 1 where the set holds it, eight to a word.
+    #[inline(always)]
+    pub fn spread(self) -> [u64; 11] {
+        static BYTES: [u64; 256] =
+            table!(bits in 256 => u64::from_le_bytes(table!(bit in 8 => (bits >> bit) as u8 & 1)));
+        let mut words = [0; 11];
+        for (index, word) in words.iter_mut().enumerate() {
+            let bits =
+                if index < 7 { self.top >> (8 * index) } else { self.bottom >> (8 * index - 18) };
+            *word = BYTES[bits as usize & 255];
+        }
+        words
     }
 
     /// The whole files with these nine bits.

@@ -1,5 +1,6 @@
 //! Shogi as the rest of the engine sees it.
 
+use super::scene::{self, Scene};
 use super::token::{self, Place, token};
 use super::{Gait, Kind, Move, Origin, Rules, Shogi, Square, ending, movegen, notation};
 use crate::base::{Colour, Isa, Score, Sink};
@@ -100,6 +101,9 @@ impl Tactics for Shogi {
     /// Drops are numbered apart from moves on the board.
     const SLOTS: usize = (Kind::COUNT + Kind::IN_HAND.len()) * Square::COUNT;
     const FOLDED_SLOTS: usize = Gait::COUNT * Square::COUNT;
+    const CUES: usize = scene::CUES;
+
+    type Scene = Scene;
 
     #[inline(always)]
     fn board_key(&self) -> u64 {
@@ -172,5 +176,15 @@ impl Tactics for Shogi {
     #[inline(always)]
     fn folded_slot(&self, mv: Move) -> usize {
         self.arrival(mv).gait() as usize * Square::COUNT + mv.to().index()
+    }
+
+    #[inline(always)]
+    fn scene<I: Isa>(&self, isa: I) -> Option<Scene> {
+        Scene::new(isa, self)
+    }
+
+    #[inline(always)]
+    fn cues(&self, scene: &Scene, mv: Move) -> [usize; 4] {
+        scene.cues(self, mv)
     }
 }

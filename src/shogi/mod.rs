@@ -22,8 +22,9 @@ const fn unwrap_all<T: Copy, const N: usize>(entries: &[Option<T>; N]) -> [T; N]
     values
 }
 
-mod attacks;
+pub mod attacks;
 mod bitboard;
+mod cover;
 mod ending;
 mod exchange;
 mod game;
@@ -34,8 +35,10 @@ mod mating;
 mod movegen;
 mod moves;
 mod notation;
+mod pair;
 mod piece;
 mod position;
+mod scene;
 mod setup;
 mod square;
 #[cfg(test)]
@@ -43,10 +46,12 @@ mod tests;
 mod threats;
 pub mod token;
 
-pub use bitboard::Bitboard;
+pub use bitboard::{Bitboard, Window};
+pub use cover::Cover;
 pub use ending::{Impasse, Rules};
 pub use hand::Hand;
 pub use moves::{Move, Origin};
+pub use pair::Pair;
 pub use piece::{Gait, Kind, Piece};
 pub use position::{Check, Shogi};
 pub use square::Square;

@@ -1,8 +1,8 @@
 //! The position, and how a move changes it.
 
 use super::token::{Place, TOKENS, token};
-use super::{Bitboard, Gait, Hand, Impasse, Kind, Move, Origin, Piece, Square, attacks};
-use crate::base::{Colour, zobrist_key};
+use super::{Bitboard, Gait, Hand, Impasse, Kind, Move, Origin, Pair, Piece, Square, attacks};
+use crate::base::{Colour, Isa, zobrist_key};
 use crate::game::{Delta, Token};
 
 /// A shogi position. The side that is not to move is never in check.
@@ -116,6 +116,11 @@ impl Shogi {
     #[inline(always)]
     pub fn pieces(&self, colour: Colour) -> Bitboard {
         self.by_colour[colour]
+    }
+
+    #[inline(always)]
+    pub fn armies<I: Isa>(&self, isa: I) -> Pair<I> {
+        Pair::new(isa, self.by_colour)
     }
 
     /// The pieces of both sides that move this way.

@@ -73,7 +73,7 @@ impl Shogi {
     #[inline(always)]
     pub fn checks_directly(&self, mv: Move) -> bool {
         let Some(king) = self.king(!self.side) else { return false };
-        attacks::open(self.side, self.arrival(mv).gait(), mv.to()).contains(king)
+        attacks::open(!self.side, self.arrival(mv).gait(), king).contains(mv.to())
             && (attacks::between(king, mv.to()) & self.occupied())
                 .into_iter()
                 .all(|blocker| mv.origin() == Origin::Board(blocker))

@@ -26,6 +26,10 @@ enum Share {
     FamilySquare(Who, usize, usize),
     FamilyDistance(Who, usize),
     FamilyOffset(Who, usize, usize),
+    /// A topic, how many of its first digits, and the number that they make.
+    SignStem(usize, usize, usize),
+    /// A topic, its first digit, and a later digit's place and value.
+    SignDigit(usize, usize, usize, usize),
     /// A row of biases or of output weights.
     Extra(usize),
 }
@@ -38,7 +42,8 @@ impl Share {
             Self::PieceRank(..) | Self::PieceFile(..) | Self::PieceDistance(..) => 60.0,
             Self::FamilySquare(..) | Self::FamilyOffset(..) => 60.0,
             Self::FamilyRank(..) | Self::FamilyDistance(..) | Self::PieceWithoutOffset(_) => 5.0,
-            Self::Piece(_) => 2.0,
+            Self::SignStem(_, digits, _) => 3.0 * digits as f32,
+            Self::Piece(_) | Self::SignDigit(..) => 2.0,
             Self::Extra(_) => 0.5,
         }
     }
@@ -48,8 +53,8 @@ impl Share {
 fn shares<G: Evaluate>(row: usize) -> Vec<Share> {
     let geometry = G::GEOMETRY;
     let (index, place) = (row / geometry.rows_per_piece(), row % geometry.rows_per_piece());
-    if index >= 2 * geometry.kinds {
-        return vec![Share::Extra(place)];
+    if let Some(sign) = (row + geometry.first_row()).checked_sub(geometry.row_of_sign(0)) {
+        return sign_shares::<G>(sign);
     }
     let (piece, family) = ((index / 2, index % 2 == 1), (G::family(index / 2), index % 2 == 1));
     let cell = place.wrapping_sub(geometry.places());
@@ -79,6 +84,22 @@ fn shares<G: Evaluate>(row: usize) -> Vec<Share> {
     } else {
         vec![Share::PieceWithoutOffset(piece)]
     }
+}
+
+/// Past the last sign come the extra rows.
+fn sign_shares<G: Evaluate>(sign: usize) -> Vec<Share> {
+    let Some(topic) = G::TOPICS.iter().position(|topic| sign < topic.end()) else {
+        return vec![Share::Extra(sign - G::GEOMETRY.signs)];
+    };
+    let stems: Vec<_> = G::TOPICS[topic].stems(sign).collect();
+    let mut shares = Vec::new();
+    for (place, &(stem, digit)) in stems.iter().enumerate() {
+        shares.push(Share::SignStem(topic, place + 1, stem));
+        if place >= 2 {
+            shares.push(Share::SignDigit(topic, stems[0].1, place, digit));
+        }
+    }
+    shares
 }
 
 pub struct Factor {

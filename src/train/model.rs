@@ -94,6 +94,8 @@ impl<G: Playable> Model<G> {
                 let rows = G::GEOMETRY.rows_of(&self.sights, view, figure);
                 *pair = rows.map(|row| (row - G::GEOMETRY.first_row()) * blocks);
             }
+            let first_sign = G::GEOMETRY.row_of_sign(0) - G::GEOMETRY.first_row();
+            rows.extend(sample.signs(side).iter().map(|sign| (first_sign + sign.index()) * blocks));
             for block in 0..blocks {
                 let mut sum = extra[block];
                 if block == 0 {

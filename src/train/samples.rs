@@ -12,7 +12,7 @@ use super::starts::Playable;
 use crate::base::isa::Plain;
 use crate::base::score::MAX_EVAL;
 use crate::base::{Score, zobrist_key};
-use crate::eval::{Evaluate, Figure};
+use crate::eval::{Evaluate, Figure, Sign};
 
 /// One game in this many is held out for validation. It goes by the game's number, so that a network
 /// that goes on training has never seen them, and is odd, so that each rule set has its share.
@@ -21,6 +21,9 @@ const HELD_OUT: u32 = 25;
 /// A position as the network sees it. Pairs hold the mover, and then the other side.
 pub struct Sample {
     pub figures: Box<[Figure]>,
+    signs: Box<[Sign]>,
+    /// How many of them are the mover's, which come first.
+    movers_signs: u8,
     pub views: [u16; 2],
     pub phases: [u8; 2],
     /// The mover's expected result, from 0 to 1.
@@ -32,13 +35,23 @@ pub struct Sample {
 impl Sample {
     pub fn new<G: Evaluate>(position: &G, label: f32, weight: f32) -> Self {
         let sides = [position.side(), !position.side()];
+        let mut signs = [Vec::new(), Vec::new()];
+        position.read_signs(Plain, |side, sign| signs[usize::from(side != sides[0])].push(sign));
         Self {
             figures: position.tokens().map(G::figure).collect(),
+            signs: signs.concat().into(),
+            movers_signs: signs[0].len() as u8,
             views: sides.map(|side| G::GEOMETRY.view(side, position.king_place(side)) as u16),
             phases: sides.map(|side| position.phase(side) as u8),
             label,
             weight,
         }
+    }
+
+    #[inline(always)]
+    pub fn signs(&self, side: usize) -> &[Sign] {
+        let (movers, others) = self.signs.split_at(self.movers_signs.into());
+        [movers, others][side]
     }
 }
 

@@ -1,0 +1,131 @@
+//! The circumstances of a quiet move: where it leaves, where it lands, and what it threatens.
+
+use super::{Bitboard, Cover, Gait, Kind, Move, Origin, Pair, Shogi, Square, attacks};
+use crate::base::Isa;
+
+/// A move's role is the gait that it arrives with, or for a drop, comes after those.
+const ROLES: usize = Gait::COUNT + Kind::IN_HAND.len();
+/// The cheapest attacker of a square (or none), whether there are several, and in the low two bits,
+/// its guards.
+const STATES: usize = 5 * 2 * 4;
+/// Ranks ahead of a king or behind it, and files aside, each up to four.
+const OFFSETS: usize = 9 * 5;
+
+const LANDINGS: usize = 0;
+const DEPARTURES: usize = LANDINGS + ROLES * STATES * 3;
+const ATTACKS: usize = DEPARTURES + ROLES * STATES * 2 * 2;
+const DEFENCES: usize = ATTACKS + ROLES * OFFSETS * 2;
+pub const CUES: usize = DEFENCES + ROLES * OFFSETS * 2;
+
+#[derive(Clone, Copy)]
+pub struct Scene {
+    /// A byte for each square.
+    states: [u64; 11],
+    /// For each gait, where it would attack an enemy that must heed it, and where two.
+    threats: [[Bitboard; 2]; Gait::COUNT],
+    /// Each square's offset from the mover's king, and from the other.
+    offsets: [&'static [u8; Square::COUNT]; 2],
+    /// Where the cues of departure start, which depends on whether a piece is in danger.
+    departures: usize,
+    /// Where those of defence do, which depends on whether the king is pressed.
+    defences: usize,
+}
+
+impl Scene {
+    /// `None` unless each side has a king.
+    #[inline(always)]
+    pub fn new<I: Isa>(isa: I, position: &Shogi) -> Option<Self> {
+        let (us, them) = (position.side, !position.side);
+        let kings = [position.king(us)?, position.king(them)?];
+        let cover = Cover::new(isa, position);
+        let by_minor = cover.by_pawn[them] | cover.by_lance[them] | cover.by_knight[them];
+        let by_small = by_minor | cover.by_general[them];
+        let mut states = [0; 11];
+        let planes = [
+            (cover.once[them], 8),
+            (by_small, 8),
+            (by_minor, 8),
+            (cover.by_pawn[them], 8),
+            (cover.twice[them], 4),
+            (cover.once[us], 1),
+            (cover.twice[us], 1),
+        ];
+        for (squares, worth) in planes {
+            for (state, bits) in states.iter_mut().zip(squares.spread()) {
+                *state += bits * worth;
+            }
+        }
+
+        let majors = position.diagonal_sliders() | position.straight_sliders();
+        let generals = position.with_gait(Gait::Silver) | position.with_gait(Gait::Gold);
+        let officers = !position.with_gait(Gait::Pawn);
+        let enemies = position.pieces(them) & officers;
+        let prizes = enemies & (majors | position.with_gait(Gait::King) | !cover.once[them]);
+        let minor_prizes = Pair::alike(isa, prizes | enemies & generals);
+        let mut threats = [[Bitboard::EMPTY; 2]; Gait::COUNT];
+        let mut add = |gait: Gait, squares: Bitboard| {
+            let [once, twice] = threats[gait as usize];
+            threats[gait as usize] = [once | squares, twice | once & squares];
+        };
+        add(Gait::Pawn, Pair::alike(isa, enemies).shifted(1, 0).mended()[them]);
+        add(Gait::Knight, minor_prizes.shifted(2, -1).mended()[them]);
+        add(Gait::Knight, minor_prizes.shifted(2, 1).mended()[them]);
+        for prize in prizes {
+            let diagonal = attacks::bishop(prize, position.occupied());
+            let straight = attacks::rook(prize, position.occupied());
+            add(Gait::Lance, straight & attacks::open_lance(them, prize));
+            add(Gait::Silver, attacks::steps(them, Gait::Silver, prize));
+            add(Gait::Gold, attacks::steps(them, Gait::Gold, prize));
+            add(Gait::Bishop, diagonal);
+            add(Gait::Rook, straight);
+            add(Gait::Horse, diagonal | attacks::king(prize));
+            add(Gait::Dragon, straight | attacks::king(prize));
+        }
+
+        let in_danger = majors & by_small
+            | generals & by_minor
+            | officers & (cover.by_pawn[them] | cover.once[them].without(cover.once[us]));
+        let is_threatened = (in_danger & position.pieces(us)).any();
+        let is_pressed = (attacks::king(kings[0]) & cover.once[them]).has_several();
+        Some(Self {
+            states,
+            threats,
+            offsets: [&OFFSET[us][kings[0]], &OFFSET[us][kings[1]]],
+            departures: DEPARTURES + usize::from(is_threatened) * ROLES * STATES * 2,
+            defences: DEFENCES + usize::from(is_pressed) * ROLES * OFFSETS,
+        })
+    }
+
+    #[inline(always)]
+    pub fn cues(&self, position: &Shogi, mv: Move) -> [usize; 4] {
+        let states: &[u8; 88] = bytemuck::cast_ref(&self.states);
+        let to = mv.to();
+        let (gait, role, departure) = match mv.origin() {
+            Origin::Board(from) => {
+                let gait = position.arrival(mv).gait() as usize;
+                (gait, gait, 2 * usize::from(states[from.index()]) + usize::from(mv.promotes()))
+            }
+            // A drop leaves no square, so the rank that it lands on takes that place.
+            Origin::Hand(kind) => {
+                (kind.index(), Gait::COUNT + kind.index(), to.seen_by(position.side).row())
+            }
+        };
+        let landing = usize::from(states[to.index()]);
+        let [once, twice] = &self.threats[gait];
+        let offset = |king: usize| usize::from(self.offsets[king][to]);
+        let is_supported = landing % 4 > usize::from(role < Gait::COUNT);
+        [
+            LANDINGS + (role * STATES + landing) * 3 + once.bit(to) + twice.bit(to),
+            self.departures + role * STATES * 2 + departure,
+            ATTACKS + (role * OFFSETS + offset(1)) * 2 + usize::from(is_supported),
+            self.defences + role * OFFSETS + offset(0),
+        ]
+    }
+}
+
+/// As each colour sees it, by the king's square and then the other.
+static OFFSET: [[[u8; 81]; 81]; 2] = table!(colour in 2 => table!(king in 81 => table!(to in 81 => {
+    let rank = [(to / 9 + 4).saturating_sub(king / 9), (king / 9 + 4).saturating_sub(to / 9)][colour];
+    let files = (to % 9).abs_diff(king % 9);
+    (5 * if rank < 8 { rank } else { 8 } + if files < 4 { files } else { 4 }) as u8
+})));
