@@ -4,13 +4,20 @@
 /// Starts loading a value into the cache.
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {
+    prefetch_at(std::slice::from_ref(value), 0);
+}
+
+/// The same for an entry of a table, without checking its bounds.
+#[inline(always)]
+pub fn prefetch_at<T>(table: &[T], index: usize) {
+    let address = table.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has SSE, and a prefetch has no other effect.
+    // SAFETY: every x86-64 CPU has SSE, and a prefetch of any address has no other effect.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
-    let _ = value;
+    let _ = address;
 }
 
 /// `len` default values, on huge pages where the system grants them: a large table that is probed

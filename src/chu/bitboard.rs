@@ -2,7 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::square::Square;
+use super::piece::Piece;
+use super::square::{Direction, SQUARES, Square};
 use crate::base::Colour;
 
 /// Four 16-bit ranks to a word, so each promotion zone is one word. Guard files may hold stray
@@ -12,6 +13,25 @@ pub struct Bitboard(pub [u64; 3]);
 
 impl Bitboard {
     pub const EMPTY: Self = Self([0; 3]);
+    pub const ALL: Self = Self([0x0fff_0fff_0fff_0fff; 3]);
+
+    /// The squares within two king steps of one, without that one.
+    #[inline(always)]
+    pub fn surroundings(square: Square) -> Self {
+        static SURROUNDINGS: [Bitboard; SQUARES] = {
+            let (mut sets, mut pair) = ([Bitboard::EMPTY; SQUARES], 0);
+            while pair < SQUARES * SQUARES {
+                let centre = Square::from_index(pair / SQUARES);
+                let other = Square::from_index(pair % SQUARES);
+                if other.is_on_board() && matches!(centre.distance(other), 1 | 2) {
+                    sets[centre.index()].toggle(other);
+                }
+                pair += 1;
+            }
+            sets
+        };
+        SURROUNDINGS[square.index()]
+    }
 
     /// The `count` ranks farthest from `colour`.
     pub const fn farthest_ranks(colour: Colour, count: usize) -> Self {
@@ -37,6 +57,12 @@ impl Bitboard {
     #[inline(always)]
     pub fn len(self) -> u32 {
         self.0[0].count_ones() + self.0[1].count_ones() + self.0[2].count_ones()
+    }
+
+    /// Of the squares in four ranks: 0 is the promotion zone of `colour`, and 2 its camp.
+    #[inline(always)]
+    pub fn len_in_third(self, colour: Colour, third: usize) -> usize {
+        self.0[[third, 2 - third][colour]].count_ones() as usize
     }
 
     /// The first square in reading order. The set is not empty.
@@ -88,6 +114,37 @@ impl Bitboard {
             }
             (word, second, third, offset) = (second, third, 0, offset + 64);
         }
+    }
+}
+
+/// A set with an empty rank above it and more below, so that three ranks are one load.
+#[derive(Clone, Copy)]
+pub struct Targets([u64; 5]);
+
+impl Targets {
+    /// `set` has no stray bits.
+    #[inline(always)]
+    pub fn new(set: Bitboard) -> Self {
+        Self([0, set.0[0], set.0[1], set.0[2], 0])
+    }
+
+    /// Whether a piece on `from` would have one of them a step away.
+    #[inline(always)]
+    pub fn are_a_step_from(&self, piece: Piece, from: Square) -> bool {
+        static STEPS: [u64; 256] = {
+            let (mut steps, mut index) = ([0; 256], 0);
+            while index < Piece::COUNT * 8 {
+                let direction = Direction::from_index(index);
+                if Piece::from_index(index / 8).gait().step & direction.bit() != 0 {
+                    steps[index / 8] |= 1 << Square::at(1, 1).step(direction).index();
+                }
+                index += 1;
+            }
+            steps
+        };
+        let bytes: &[u8; 40] = bytemuck::cast_ref(&self.0);
+        let ranks: u64 = bytemuck::pod_read_unaligned(&bytes[6 + 2 * from.row()..][..8]);
+        ranks << 1 >> from.column() & STEPS[piece.index()] != 0
     }
 }
 

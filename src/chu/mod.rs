@@ -4,6 +4,7 @@ mod aim;
 mod attacks;
 mod bitboard;
 mod clients;
+mod cover;
 mod endings;
 mod exchange;
 mod legality;
@@ -14,21 +15,25 @@ mod movegen;
 mod moves;
 mod notation;
 mod piece;
+mod plane;
 mod position;
+mod ranks;
 mod rules;
+mod scene;
 mod square;
 mod star;
 mod survey;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
+pub use bitboard::{Bitboard, Targets};
+pub use cover::{Cover, STATES};
 pub use moves::Move;
 pub use piece::{Class, Piece};
 pub use position::Chu;
 pub use rules::{RuleSet, Rules};
 pub use square::Square;
-
-use std::convert::Infallible;
 
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
@@ -138,9 +143,9 @@ static FOLD_OF: [u8; 256] = {
 impl Tactics for Chu {
     const SLOTS: usize = Piece::KINDS * BOARD_SQUARES;
     const FOLDED_SLOTS: usize = FOLDS * BOARD_SQUARES;
-    const CUES: usize = 0;
+    const CUES: usize = scene::CUES;
 
-    type Scene = Infallible;
+    type Scene = scene::Scene;
 
     #[inline(always)]
     fn board_key(&self) -> u64 {
@@ -183,8 +188,9 @@ impl Tactics for Chu {
     /// Leaves out blockers and uncovered sliders.
     #[inline(always)]
     fn may_check(&self, mv: Move) -> bool {
-        let slot = star::slot_of(mv.to(), self.kings[!self.side]);
-        star::reach(self.piece_on(mv.from()), mv.to()) >> slot & 1 != 0
+        // The way back from the king reads the same few entries for every move.
+        let (king, turned) = (self.kings[!self.side], self.piece_on(mv.from()).turned());
+        star::reach(turned, king) >> star::slot_of(king, mv.to()) & 1 != 0
     }
 
     #[inline(always)]
@@ -219,11 +225,12 @@ impl Tactics for Chu {
     }
 
     #[inline(always)]
-    fn scene<I: Isa>(&self, _: I) -> Option<Infallible> {
-        None
+    fn scene<I: Isa>(&self, isa: I) -> Option<Self::Scene> {
+        scene::Scene::new(isa, self)
     }
 
-    fn cues(&self, scene: &Infallible, _: Move) -> [usize; 4] {
-        match *scene {}
+    #[inline(always)]
+    fn cues(&self, scene: &Self::Scene, mv: Move) -> [usize; 4] {
+        scene.cues(self, mv)
     }
 }

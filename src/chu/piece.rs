@@ -120,7 +120,7 @@ const ELEPHANT_KIND: usize = 3;
 const LION_KIND: usize = 20;
 
 /// `2 * (kind + 1) + colour`, or [`NONE`](Self::NONE) on an empty square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub struct Piece(u8);
 
@@ -161,9 +161,34 @@ static TRAITS: [Traits; 256] = {
     traits
 };
 
+static ROLE_OF: [u8; 256] = {
+    let (mut roles, mut index) = ([0; 256], 2);
+    while index < Piece::COUNT {
+        let piece = Piece::from_index(index);
+        roles[index] = match (piece.class(), piece.value()) {
+            _ if piece.is_small() => 0,
+            (Class::Stepper, ..400) => 1,
+            (Class::Stepper, ..600) => 2,
+            (Class::Stepper, ..700) => 3,
+            (Class::Stepper, _) => 4,
+            (Class::Royal, _) => 12,
+            (Class::Lion, _) => 11,
+            (_, ..500) => 5,
+            (_, ..600) => 6,
+            (_, ..1000) => 7,
+            (_, ..1100) => 8,
+            (_, ..1500) => 9,
+            _ => 10,
+        };
+        index += 1;
+    }
+    roles
+};
+
 impl Piece {
     pub const NONE: Self = Self(0);
     pub const KINDS: usize = 39;
+    pub const ROLES: usize = 13;
     /// Every [`index`](Self::index) is below this.
     pub const COUNT: usize = 2 * (Self::KINDS + 1);
 
@@ -203,6 +228,12 @@ impl Piece {
         if self.0 & 1 == 0 { Colour::Sente } else { Colour::Gote }
     }
 
+    /// The same kind in the other colour, whose moves are this one's reversed.
+    #[inline(always)]
+    pub const fn turned(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+
     #[inline(always)]
     pub const fn is_some(self) -> bool {
         self.0 != 0
@@ -221,6 +252,12 @@ impl Piece {
     #[inline(always)]
     pub const fn class(self) -> Class {
         TRAITS[self.index()].class
+    }
+
+    /// Pieces of like class and value have one number, below [`ROLES`](Self::ROLES).
+    #[inline(always)]
+    pub const fn role(self) -> usize {
+        ROLE_OF[self.index()] as usize
     }
 
     /// 0 for an empty square.

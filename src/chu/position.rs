@@ -102,8 +102,8 @@ impl Chu {
     }
 
     #[inline(always)]
-    pub fn army_size(&self, colour: Colour) -> u32 {
-        self.colours[colour].len()
+    pub fn army(&self, colour: Colour) -> Bitboard {
+        self.colours[colour]
     }
 
     /// The side's royal, if it has exactly one.

@@ -83,8 +83,10 @@ impl Square {
 
     /// In king steps.
     #[inline(always)]
-    pub fn distance(self, other: Self) -> usize {
-        self.row().abs_diff(other.row()).max(self.column().abs_diff(other.column()))
+    pub const fn distance(self, other: Self) -> usize {
+        let (rows, columns) =
+            (self.row().abs_diff(other.row()), self.column().abs_diff(other.column()));
+        if rows > columns { rows } else { columns }
     }
 
     /// The next square, which may be off the board.

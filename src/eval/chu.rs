@@ -2,6 +2,7 @@
 
 use once_cell::sync::Lazy;
 
+use super::chu_signs;
 use super::inputs::{Evaluate, Figure, Geometry, PHASES};
 use super::network::Network;
 use super::signs::{Sign, Topic};
@@ -17,7 +18,7 @@ impl Evaluate for Chu {
         radius: 5,
         signs: Topic::signs_in(Self::TOPICS),
     };
-    const TOPICS: &[Topic] = &[];
+    const TOPICS: &[Topic] = &chu_signs::TOPICS;
 
     fn embedded() -> &'static Network {
         static NETWORK: Lazy<Network> = Lazy::new(|| {
@@ -42,11 +43,13 @@ impl Evaluate for Chu {
     /// How many pieces the enemy has.
     #[inline(always)]
     fn phase(&self, colour: Colour) -> i32 {
-        (self.army_size(!colour) as i32 / 3).min(PHASES)
+        (self.army(!colour).len() as i32 / 3).min(PHASES)
     }
 
     #[inline(always)]
-    fn read_signs<I: Isa>(&self, _: I, _: impl FnMut(Colour, Sign)) {}
+    fn read_signs<I: Isa>(&self, isa: I, see: impl FnMut(Colour, Sign)) {
+        chu_signs::read(isa, self, see);
+    }
 
     fn material(kind: usize) -> Score {
         Piece::new(kind, Colour::Sente).value()

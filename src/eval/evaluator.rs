@@ -14,6 +14,8 @@ use crate::game::{Delta, Token};
 const STALE: u16 = u16::MAX;
 /// Following more moves than this costs about as much as starting afresh.
 const LONGEST_CATCH_UP: usize = 8;
+/// A power of two, so that a mask keeps each sign in bounds.
+const SIGN_PLACES: usize = MOST_SIGNS.next_power_of_two();
 
 #[derive(Clone, Copy)]
 struct Frame {
@@ -31,7 +33,7 @@ pub struct Evaluator<'a, G> {
     /// A row for each side at each ply.
     sums: Vec<Block>,
     /// Where the rows of each side's signs start, in the position being scored.
-    signs: [[u32; MOST_SIGNS]; 2],
+    signs: [[u32; SIGN_PLACES]; 2],
     /// The mover's sums and the other's, with those rows.
     totals: Vec<Block>,
     /// The rows of each piece, while starting afresh.
@@ -52,7 +54,7 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
             network,
             frames: [frame; MAX_PLY + 1],
             sums,
-            signs: [[0; MOST_SIGNS]; 2],
+            signs: [[0; SIGN_PLACES]; 2],
             totals,
             rows: Vec::new(),
             game: PhantomData,
@@ -77,7 +79,8 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
         isa.enter(
             #[inline(always)]
             move || {
-                // The signs come first, so that their rows can load during the other work.
+                // Each part's rows load during the work of the other.
+                self.prefetch_move(position, ply);
                 let counts = self.note_signs(isa, position);
                 // At the embedded networks' width, the loops are unrolled.
                 match self.network.blocks {
@@ -86,6 +89,21 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
                 }
             },
         )
+    }
+
+    /// Starts loading the rows of the piece that has just moved.
+    #[inline(always)]
+    fn prefetch_move(&self, position: &G, ply: usize) {
+        let (network, Delta { removed, added }) = (self.network, self.frames[ply].delta);
+        for colour in Colour::BOTH {
+            let view = G::GEOMETRY.view(colour, position.king_place(colour));
+            for token in [removed[0], added[0]] {
+                for row in G::GEOMETRY.rows_of(&network.sights, view, G::figure(token)) {
+                    memory::prefetch_at(&network.weights, row * network.blocks);
+                    memory::prefetch_at(&network.weights, row * network.blocks + 1);
+                }
+            }
+        }
     }
 
     /// Returns how many each colour sees.
@@ -98,9 +116,9 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
             #[inline(always)]
             |colour, sign| {
                 let start = G::GEOMETRY.row_of_sign(sign.index()) * blocks;
-                // The extra rows follow, so even the narrowest network has a second block here.
-                weights[start..start + 2].iter().for_each(memory::prefetch);
-                self.signs[colour][counts[colour]] = start as u32;
+                memory::prefetch_at(weights, start);
+                memory::prefetch_at(weights, start + 1);
+                self.signs[colour][counts[colour] % SIGN_PLACES] = start as u32;
                 counts[colour] += 1;
             },
         );
@@ -121,17 +139,13 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
 
         let (us, them) = (position.side(), !position.side());
         let sums = |colour: Colour| &self.sums[(2 * ply + colour.index()) * blocks..][..blocks];
-        let mut sums = [sums(us), sums(them)];
         let mut linear = [self.frames[ply].linear[us], self.frames[ply].linear[them]];
-        if G::GEOMETRY.signs > 0 {
-            let (ours, theirs) = self.totals[..2 * blocks].split_at_mut(blocks);
-            let signs = |colour: Colour| &self.signs[colour][..counts[colour]];
-            add_rows(&self.network.weights, signs(us), sums[0], ours, &mut linear[0]);
-            add_rows(&self.network.weights, signs(them), sums[1], theirs, &mut linear[1]);
-            sums = [ours, theirs];
-        }
+        let (ours, theirs) = self.totals[..2 * blocks].split_at_mut(blocks);
+        let signs = |colour: Colour| &self.signs[colour][..counts[colour]];
+        add_rows(&self.network.weights, signs(us), sums(us), ours, &mut linear[0]);
+        add_rows(&self.network.weights, signs(them), sums(them), theirs, &mut linear[1]);
         let phases = [position.phase(us), position.phase(them)];
-        self.network.output(isa, blocks, sums, linear, phases)
+        self.network.output(isa, blocks, [ours, theirs], linear, phases)
     }
 
     #[inline(always)]
@@ -228,16 +242,22 @@ fn add_rows(
     totals: &mut [Block],
     linear: &mut Linear,
 ) {
-    for (block, total) in totals.iter_mut().enumerate() {
-        let mut added = Block::ZERO;
+    // Two blocks at a time fill the registers.
+    for (pair, totals) in totals.chunks_mut(2).enumerate() {
+        let mut added = [Block::ZERO; 2];
         for &row in rows {
-            added.shift(&weights[row as usize + block], &Block::ZERO);
+            // The extra rows follow, so even a row's last block has one after it.
+            let blocks = &weights[row as usize + 2 * pair..row as usize + 2 * pair + 2];
+            added[0].shift(&blocks[0], &Block::ZERO);
+            added[1].shift(&blocks[1], &Block::ZERO);
         }
-        if block == 0 {
-            shift_linear(linear, &added, &Block::ZERO);
+        if pair == 0 {
+            shift_linear(linear, &added[0], &Block::ZERO);
         }
-        added.shift(&sums[block], &Block::ZERO);
-        *total = added;
+        for (block, total) in totals.iter_mut().enumerate() {
+            added[block].shift(&sums[2 * pair + block], &Block::ZERO);
+            *total = added[block];
+        }
     }
 }
 

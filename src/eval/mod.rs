@@ -1,6 +1,7 @@
 //! Scores a position without searching, by a small network that is updated move by move.
 
 mod chu;
+mod chu_signs;
 mod evaluator;
 mod file;
 mod inputs;

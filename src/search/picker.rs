@@ -67,7 +67,7 @@ impl<G: Tactics> Supplies<'_, G> {
                 let is_short = only_checks || position.in_check(isa);
                 let scores = history.quiet_scores(position, context);
                 *scene = None;
-                if !is_short && G::CUES > 0 {
+                if !is_short {
                     // The rows arrive while the scene is worked out.
                     scores.prefetch();
                     *scene = position.scene(isa);

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::TrainError;
 use super::games::{Played, Shard};
 use super::starts::Playable;
-use crate::base::isa::Plain;
+use crate::base::isa::{Plain, dispatch};
 use crate::base::score::MAX_EVAL;
 use crate::base::{Score, zobrist_key};
 use crate::eval::{Evaluate, Figure, Sign};
@@ -36,7 +36,8 @@ impl Sample {
     pub fn new<G: Evaluate>(position: &G, label: f32, weight: f32) -> Self {
         let sides = [position.side(), !position.side()];
         let mut signs = [Vec::new(), Vec::new()];
-        position.read_signs(Plain, |side, sign| signs[usize::from(side != sides[0])].push(sign));
+        let mut see = |side, sign| signs[usize::from(side != sides[0])].push(sign);
+        dispatch!(isa => position.read_signs(isa, &mut see));
         Self {
             figures: position.tokens().map(G::figure).collect(),
             signs: signs.concat().into(),

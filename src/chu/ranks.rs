@@ -1,0 +1,218 @@
+//! A byte for each square of two ranks, in one vector where the CPU has AVX2.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use bytemuck::cast;
+
+use crate::base::Isa;
+
+/// Each half is a rank, with its guard files.
+#[derive(Clone, Copy)]
+pub struct Ranks<I>([u128; 2], I);
+
+/// Returns the vector from the function that it stands in, if the CPU has AVX2. The plain twin follows.
+macro_rules! with_avx2 {
+    ($ranks:expr => $vector:expr) => {
+        #[cfg(target_arch = "x86_64")]
+        if Self::HAS_AVX2 {
+            // SAFETY: the token proves that the CPU has AVX2.
+            return Self(cast(unsafe { $vector }), $ranks.1);
+        }
+    };
+}
+
+macro_rules! bitwise {
+    ($trait:ident, $name:ident, $vector:ident) => {
+        impl<I: Isa> $trait for Ranks<I> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $name(self, other: Self) -> Self {
+                with_avx2!(self => $vector(cast(self.0), cast(other.0)));
+                Self([self.0[0].$name(other.0[0]), self.0[1].$name(other.0[1])], self.1)
+            }
+        }
+    };
+}
+
+bitwise!(BitAnd, bitand, _mm256_and_si256);
+bitwise!(BitOr, bitor, _mm256_or_si256);
+bitwise!(BitXor, bitxor, _mm256_xor_si256);
+
+/// The low bit of each byte of a rank.
+const ONES: u128 = u128::MAX / 0xff;
+
+impl<I: Isa> Ranks<I> {
+    #[cfg(target_arch = "x86_64")]
+    const HAS_AVX2: bool = I::LEVEL as u8 >= crate::base::isa::Level::Avx2 as u8;
+
+    #[inline(always)]
+    pub fn new(isa: I, bytes: [u8; 32]) -> Self {
+        Self(cast(bytes), isa)
+    }
+
+    #[inline(always)]
+    pub fn bytes(self) -> [u8; 32] {
+        cast(self.0)
+    }
+
+    /// The same byte on every square.
+    #[inline(always)]
+    pub fn all(self, byte: u8) -> Self {
+        with_avx2!(self => _mm256_set1_epi8(byte as i8));
+        Self([ONES * u128::from(byte); 2], self.1)
+    }
+
+    #[inline(always)]
+    pub fn without(self, other: Self) -> Self {
+        with_avx2!(self => _mm256_andnot_si256(cast(other.0), cast(self.0)));
+        Self([self.0[0] & !other.0[0], self.0[1] & !other.0[1]], self.1)
+    }
+
+    /// All ones in each byte that has none of these bits, and zero in the others.
+    #[inline(always)]
+    pub fn lacking(self, bits: u8) -> Self {
+        let found = self & self.all(bits);
+        with_avx2!(self => _mm256_cmpeq_epi8(cast(found.0), _mm256_setzero_si256()));
+        let zeros = |rank: u128| {
+            let tops = !(rank | ((rank & (0x7f * ONES)) + 0x7f * ONES)) & (0x80 * ONES);
+            tops | (tops - (tops >> 7))
+        };
+        Self([zeros(found.0[0]), zeros(found.0[1])], self.1)
+    }
+
+    /// These bytes where `flags` has one of `bits`, and zero elsewhere.
+    #[inline(always)]
+    pub fn kept_by(self, flags: Self, bits: u8) -> Self {
+        if bits < 0x80 {
+            with_avx2!(self => _mm256_sign_epi8(cast(self.0), cast((flags & self.all(bits)).0)));
+        }
+        self.without(flags.lacking(bits))
+    }
+
+    /// Each byte moved one file along its rank.
+    #[inline(always)]
+    pub fn shifted(self, rightward: bool) -> Self {
+        if rightward {
+            with_avx2!(self => _mm256_slli_si256::<1>(cast(self.0)));
+            Self([self.0[0] << 8, self.0[1] << 8], self.1)
+        } else {
+            with_avx2!(self => _mm256_srli_si256::<1>(cast(self.0)));
+            Self([self.0[0] >> 8, self.0[1] >> 8], self.1)
+        }
+    }
+
+    /// For each square, the byte on its rank at the column that `columns` gives, which is below 16.
+    #[inline(always)]
+    pub fn picked(self, columns: Self) -> Self {
+        with_avx2!(self => _mm256_shuffle_epi8(cast(self.0), cast(columns.0)));
+        let (bytes, columns) = (self.bytes(), columns.bytes());
+        Self::new(self.1, std::array::from_fn(|at| bytes[at & 16 | usize::from(columns[at] % 16)]))
+    }
+
+    /// Each hexadecimal digit of `ORDER`, from the lowest, chooses one of the four ranks.
+    #[inline(always)]
+    pub fn mixed<const ORDER: i32>(self, other: Self) -> Self {
+        with_avx2!(self => _mm256_permute2x128_si256::<ORDER>(cast(self.0), cast(other.0)));
+        let ranks = [self.0[0], self.0[1], other.0[0], other.0[1]];
+        Self([ranks[ORDER as usize % 16], ranks[ORDER as usize / 16]], self.1)
+    }
+
+    /// The table's entry for half of each byte, which is below 96.
+    #[inline(always)]
+    pub fn looked_up(self, table: &[u8; 48]) -> Self {
+        with_avx2!(self => {
+            let halves = _mm256_srli_epi16::<1>(cast((self & self.all(0xfe)).0));
+            let mut found = _mm256_setzero_si256();
+            for (part, entries) in table.as_chunks::<16>().0.iter().enumerate() {
+                // An index outside this part gets its top bit set, and so finds zero.
+                let indices = _mm256_xor_si256(halves, _mm256_set1_epi8(16 * part as i8));
+                let indices = _mm256_adds_epu8(indices, _mm256_set1_epi8(0x70));
+                found = _mm256_or_si256(found, _mm256_shuffle_epi8(cast([*entries; 2]), indices));
+            }
+            found
+        });
+        Self::new(self.1, self.bytes().map(|byte| table[usize::from(byte / 2)]))
+    }
+
+    /// The sum of one table's entry for the low half of each byte, and the other's for the high half.
+    #[inline(always)]
+    pub fn by_halves(self, [low, high]: [[u8; 16]; 2]) -> Self {
+        let entries = |table: [u8; 16], halves: Self| {
+            Self::new(self.1, cast([table; 2])).picked(halves & self.all(15))
+        };
+        entries(low, self).plus(entries(high, self.lowered()))
+    }
+
+    /// The high half of each byte in its low half, and anything above it.
+    #[inline(always)]
+    fn lowered(self) -> Self {
+        with_avx2!(self => _mm256_srli_epi16::<4>(cast(self.0)));
+        Self([self.0[0] >> 4, self.0[1] >> 4], self.1)
+    }
+
+    /// No sum exceeds a byte.
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        with_avx2!(self => _mm256_add_epi8(cast(self.0), cast(other.0)));
+        Self([self.0[0] + other.0[0], self.0[1] + other.0[1]], self.1)
+    }
+
+    /// Bit `place` of each byte.
+    #[inline(always)]
+    pub fn bits(self, place: usize) -> u32 {
+        #[cfg(target_arch = "x86_64")]
+        if Self::HAS_AVX2 {
+            // SAFETY: the token proves that the CPU has AVX2.
+            return unsafe {
+                let raised = _mm256_sll_epi16(cast(self.0), _mm_cvtsi32_si128(7 - place as i32));
+                _mm256_movemask_epi8(raised) as u32
+            };
+        }
+        let gather = |word: u64| (word >> place & ONES as u64).wrapping_mul(0x0102_0408_1020_4080);
+        u32::from_le_bytes(cast::<_, [u64; 4]>(self.0).map(|word| (gather(word) >> 56) as u8))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::isa::{Plain, available_levels, dispatch};
+
+    #[inline(always)]
+    fn results<I: Isa>(isa: I, [a, b]: [[u8; 32]; 2], byte: u8) -> ([[u8; 32]; 13], u32) {
+        let (a, b) = (Ranks::new(isa, a), Ranks::new(isa, b));
+        let table = std::array::from_fn(|index| byte.wrapping_mul(index as u8));
+        let ranks = [
+            a & b,
+            a | b,
+            a ^ b,
+            a.without(b),
+            a.lacking(byte),
+            a.kept_by(b, byte),
+            a.by_halves([[byte / 2; 16], std::array::from_fn(|half| half as u8)]),
+            a.shifted(false),
+            a.shifted(true),
+            a.picked(b & b.all(15)),
+            a.mixed::<0x31>(b),
+            a.mixed::<0x02>(b),
+            (a & a.all(0x5f)).looked_up(&table),
+        ];
+        (ranks.map(Ranks::bytes), a.bits(usize::from(byte % 8)))
+    }
+
+    #[test]
+    fn every_instruction_set_agrees_with_the_plain_twin() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for byte in 0..=u8::MAX {
+            let bytes = [(); 2].map(|()| [(); 32].map(|()| rng.u8(..) & rng.u8(..)));
+            for level in available_levels() {
+                let found = dispatch!(level, isa => results(isa, bytes, byte));
+                assert_eq!(found, results(Plain, bytes, byte));
+            }
+        }
+    }
+}
