@@ -117,6 +117,11 @@ impl Cover {
         usize::from(part(&self.first, 0) + part(&self.second, 1) + part(&self.lions, 2))
     }
 
+    #[inline(always)]
+    pub fn tells_of_attack(state: u8) -> bool {
+        state % 30 >= 6
+    }
+
     /// The [`state`](Self::state) of every square.
     #[inline(always)]
     pub fn states<I: Isa>(&self, isa: I, colour: Colour) -> [u8; SQUARES] {

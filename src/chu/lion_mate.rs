@@ -54,6 +54,9 @@ impl Chu {
     fn guards_freely<I: Isa>(&self, isa: I, square: Square, king: Square) -> bool {
         let siege = Siege::new(isa, self, square);
         for slot in star::each(siege.attackers(!self.side) & !(1 << star::slot_of(square, king))) {
+            if star::slot_of(king, siege.square(slot)) == star::NO_SLOT {
+                return true;
+            }
             let mut behind = Siege::new(isa, self, king);
             behind.lift(siege.square(slot));
             if behind.attackers(self.side) == 0 {

@@ -230,6 +230,11 @@ impl Tactics for Chu {
     }
 
     #[inline(always)]
+    fn is_out_of_reach(scene: &Self::Scene, mv: Move) -> bool {
+        scene.is_out_of_reach(mv)
+    }
+
+    #[inline(always)]
     fn cues(&self, scene: &Self::Scene, mv: Move) -> [usize; 4] {
         scene.cues(self, mv)
     }

@@ -74,6 +74,13 @@ impl Scene {
         })
     }
 
+    /// An attack on the square that it leaves may follow it.
+    #[inline(always)]
+    pub fn is_out_of_reach(&self, mv: Move) -> bool {
+        let is_attacked = |square: Square| Cover::tells_of_attack(self.states[square.index()]);
+        !(is_attacked(mv.from()) | is_attacked(mv.to()))
+    }
+
     #[inline(always)]
     pub fn cues(&self, position: &Chu, mv: Move) -> [usize; 4] {
         let (from, to) = (mv.from().index(), mv.to().index());

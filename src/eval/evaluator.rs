@@ -79,8 +79,7 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
         isa.enter(
             #[inline(always)]
             move || {
-                // Each part's rows load during the work of the other.
-                self.prefetch_move(position, ply);
+                // The signs come first, so that their rows can load during the other work.
                 let counts = self.note_signs(isa, position);
                 // At the embedded networks' width, the loops are unrolled.
                 match self.network.blocks {
@@ -89,21 +88,6 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
                 }
             },
         )
-    }
-
-    /// Starts loading the rows of the piece that has just moved.
-    #[inline(always)]
-    fn prefetch_move(&self, position: &G, ply: usize) {
-        let (network, Delta { removed, added }) = (self.network, self.frames[ply].delta);
-        for colour in Colour::BOTH {
-            let view = G::GEOMETRY.view(colour, position.king_place(colour));
-            for token in [removed[0], added[0]] {
-                for row in G::GEOMETRY.rows_of(&network.sights, view, G::figure(token)) {
-                    memory::prefetch_at(&network.weights, row * network.blocks);
-                    memory::prefetch_at(&network.weights, row * network.blocks + 1);
-                }
-            }
-        }
     }
 
     /// Returns how many each colour sees.
@@ -159,48 +143,46 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
             known -= 1;
         }
         for next in known + 1..ply + 1 {
-            let Delta { removed, added } = self.frames[next].delta;
-            if removed[1] == Token::NONE && removed[2] == Token::NONE {
-                self.step(blocks, view, [next - 1, next], [added[0]], [removed[0]]);
-            } else {
-                self.step(
-                    blocks,
-                    view,
-                    [next - 1, next],
-                    [added[0], added[1], Token::NONE],
-                    removed,
-                );
-            }
+            self.step(blocks, view, [next - 1, next]);
         }
     }
 
-    /// Works out the sums at one ply from those at another.
+    /// Works out the sums at one ply from those at the ply before or after it.
     #[inline(always)]
-    fn step<const N: usize>(
-        &mut self,
-        blocks: usize,
-        view: usize,
-        [from, to]: [usize; 2],
-        added: [Token; N],
-        removed: [Token; N],
-    ) {
+    fn step(&mut self, blocks: usize, view: usize, [from, to]: [usize; 2]) {
         let (side, network) = (view % 2, self.network);
+        let Delta { removed, added } = self.frames[from.max(to)].delta;
         let mut linear = self.frames[from].linear[side];
-        for block in 0..blocks {
-            let mut sum = self.sums[(2 * from + side) * blocks + block];
-            for index in 0..N {
-                let added = G::GEOMETRY.rows_of(&network.sights, view, G::figure(added[index]));
-                let removed = G::GEOMETRY.rows_of(&network.sights, view, G::figure(removed[index]));
-                for part in 0..2 {
-                    let added = &network.weights[added[part] * blocks + block];
-                    let removed = &network.weights[removed[part] * blocks + block];
-                    sum.shift(added, removed);
-                    if block == 0 {
-                        shift_linear(&mut linear, added, removed);
+        for block in (0..blocks).step_by(2) {
+            let mut change = [Block::ZERO; 2];
+            // Only an argument may carry an attribute.
+            let mut enter = std::convert::identity(
+                #[inline(always)]
+                |token, arrives: bool| {
+                    for row in G::GEOMETRY.rows_of(&network.sights, view, G::figure(token)) {
+                        let start = row * blocks + block;
+                        shift_two(&mut change, &network.weights, start, arrives == (from < to));
                     }
+                },
+            );
+            enter(added[0], true);
+            enter(removed[0], false);
+            if removed[1] != Token::NONE || removed[2] != Token::NONE {
+                enter(removed[1], false);
+                if added[1] != Token::NONE {
+                    enter(added[1], true);
+                }
+                if removed[2] != Token::NONE {
+                    enter(removed[2], false);
                 }
             }
-            self.sums[(2 * to + side) * blocks + block] = sum;
+            if block == 0 {
+                shift_linear(&mut linear, &change[0]);
+            }
+            for (block, mut sum) in (block..blocks).zip(change) {
+                sum.add(&self.sums[(2 * from + side) * blocks + block]);
+                self.sums[(2 * to + side) * blocks + block] = sum;
+            }
         }
         (self.frames[to].views[side], self.frames[to].linear[side]) = (view as u16, linear);
     }
@@ -217,9 +199,9 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
             let mut sum = network.weights[G::GEOMETRY.rows() * blocks + block];
             for row in self.rows.as_flattened() {
                 let added = &network.weights[row * blocks + block];
-                sum.shift(added, &Block::ZERO);
+                sum.add(added);
                 if block == 0 {
-                    shift_linear(&mut linear, added, &Block::ZERO);
+                    shift_linear(&mut linear, added);
                 }
             }
             self.sums[(2 * ply + side) * blocks + block] = sum;
@@ -227,8 +209,7 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
         (self.frames[ply].views[side], self.frames[ply].linear[side]) = (view as u16, linear);
         // A parent that was never scored would have each of its children start afresh.
         if ply > 0 && self.frames[ply - 1].views[side] == STALE {
-            let Delta { removed, added } = self.frames[ply].delta;
-            self.step(blocks, view, [ply, ply - 1], removed, [added[0], added[1], Token::NONE]);
+            self.step(blocks, view, [ply, ply - 1]);
         }
     }
 }
@@ -242,28 +223,33 @@ fn add_rows(
     totals: &mut [Block],
     linear: &mut Linear,
 ) {
-    // Two blocks at a time fill the registers.
     for (pair, totals) in totals.chunks_mut(2).enumerate() {
         let mut added = [Block::ZERO; 2];
         for &row in rows {
-            // The extra rows follow, so even a row's last block has one after it.
-            let blocks = &weights[row as usize + 2 * pair..row as usize + 2 * pair + 2];
-            added[0].shift(&blocks[0], &Block::ZERO);
-            added[1].shift(&blocks[1], &Block::ZERO);
+            shift_two(&mut added, weights, row as usize + 2 * pair, true);
         }
         if pair == 0 {
-            shift_linear(linear, &added[0], &Block::ZERO);
+            shift_linear(linear, &added[0]);
         }
         for (block, total) in totals.iter_mut().enumerate() {
-            added[block].shift(&sums[2 * pair + block], &Block::ZERO);
+            added[block].add(&sums[2 * pair + block]);
             *total = added[block];
         }
     }
 }
 
+/// Adds two blocks, which fill the registers, or takes them away. The extra rows come last, so even
+/// the last block of a row has one after it.
 #[inline(always)]
-fn shift_linear(linear: &mut Linear, added: &Block, removed: &Block) {
+fn shift_two(totals: &mut [Block; 2], weights: &[Block], start: usize, adds: bool) {
+    for (total, block) in totals.iter_mut().zip(&weights[start..start + 2]) {
+        if adds { total.add(block) } else { total.subtract(block) }
+    }
+}
+
+#[inline(always)]
+fn shift_linear(linear: &mut Linear, added: &Block) {
     for (lane, total) in linear.iter_mut().enumerate() {
-        *total += i32::from(added.0[lane]) - i32::from(removed.0[lane]);
+        *total += i32::from(added.0[lane]);
     }
 }

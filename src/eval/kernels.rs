@@ -22,9 +22,16 @@ impl Block {
 
     /// The compiler turns this into the vectors of the caller's instruction set.
     #[inline(always)]
-    pub fn shift(&mut self, added: &Self, removed: &Self) {
+    pub fn add(&mut self, other: &Self) {
         for lane in 0..LANES {
-            self.0[lane] = self.0[lane].wrapping_add(added.0[lane]).wrapping_sub(removed.0[lane]);
+            self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn subtract(&mut self, other: &Self) {
+        for lane in 0..LANES {
+            self.0[lane] = self.0[lane].wrapping_sub(other.0[lane]);
         }
     }
 }

@@ -86,6 +86,9 @@ pub trait Tactics: Game {
     /// `None` where the moves have no cues. The side to move is not in check.
     fn scene<I: Isa>(&self, isa: I) -> Option<Self::Scene>;
 
+    /// Whether the scene shows that nothing could take the piece after a quiet move.
+    fn is_out_of_reach(scene: &Self::Scene, mv: Self::Move) -> bool;
+
     /// Numbers the circumstances of a quiet move, such as what it flees and what it threatens. The
     /// search learns what each is worth, and so can rank moves that it has never tried.
     fn cues(&self, scene: &Self::Scene, mv: Self::Move) -> [usize; 4];

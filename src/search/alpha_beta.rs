@@ -159,7 +159,7 @@ impl<G: Evaluate> Worker<'_, G> {
                     picker.keep_only_checks();
                 }
                 if hopeless
-                    || !picker.gave_sound_capture() && Self::loses_too_much(isa, &node, candidate)
+                    || !picker.gave_sound_capture() && self.loses_too_much(isa, &node, candidate)
                 {
                     // A quiet move that gives material away takes no other's place in the order.
                     if hopeless || candidate.noisy {

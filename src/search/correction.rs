@@ -1,7 +1,7 @@
 //! Learns, during a game, how far the evaluation is out in positions that share some pieces.
 
 use super::history::{Context, nudge};
-use crate::base::{Colour, zobrist_key};
+use crate::base::{Colour, memory, zobrist_key};
 use crate::eval::Evaluate;
 use crate::game::{Delta, Token};
 
@@ -68,6 +68,13 @@ impl Corrections {
             patterns.0 ^= self.keys[token.index()];
         }
         patterns
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, Slots(slots, _): Slots) {
+        for slot in slots {
+            memory::prefetch_at(&self.entries, slot);
+        }
     }
 
     #[inline(always)]

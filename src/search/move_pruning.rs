@@ -70,7 +70,18 @@ impl<G: Evaluate> Worker<'_, G> {
 
     /// Whether a move loses more material than the depth that it gets could win back.
     #[inline(always)]
-    pub fn loses_too_much<I: Isa>(isa: I, node: &Node<G>, candidate: Candidate<G::Move>) -> bool {
+    pub fn loses_too_much<I: Isa>(
+        &self,
+        isa: I,
+        node: &Node<G>,
+        candidate: Candidate<G::Move>,
+    ) -> bool {
+        if let Some(scene) = &self.frames[node.query.ply].scene
+            && !candidate.noisy
+            && G::is_out_of_reach(scene, candidate.mv)
+        {
+            return false;
+        }
         let floor = if candidate.noisy || candidate.checks {
             TUNING.noisy_exchange_floor(node.query.depth)
         } else {

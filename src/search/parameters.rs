@@ -71,6 +71,8 @@ pub struct Tuning {
 
     /// Added to a quiet check's history in the order of moves. The sum must fit an `i16`.
     pub check_bonus: i32,
+    /// A fraction: how much a quiet move's cues count beside its history.
+    pub cue_weight: i32,
     /// A quiet move may lower the evaluation this much without blame, since it gives up the turn.
     tempo: Score,
     history_bonus: i32,
@@ -117,6 +119,7 @@ pub const TUNING: Tuning = Tuning {
     spare_noisy: 1200,
     spare_history: 1170,
     check_bonus: 4000,
+    cue_weight: 1536,
     tempo: 40,
     history_bonus: 120,
     history_bonus_growth: 190,

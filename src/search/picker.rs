@@ -1,7 +1,7 @@
 //! Hands out a node's moves, likeliest first, generating each stage only when it is reached.
 
 use super::history::{Context, History};
-use super::parameters::TUNING;
+use super::parameters::{TUNING, UNIT};
 use super::queue::Queue;
 use crate::base::{Isa, MoveList, MoveWord, Score};
 use crate::game::{Tactics, stage};
@@ -66,12 +66,12 @@ impl<G: Tactics> Supplies<'_, G> {
                 // Checks and evasions are too few to pay for a scene.
                 let is_short = only_checks || position.in_check(isa);
                 let scores = history.quiet_scores(position, context);
-                *scene = None;
                 if !is_short {
                     // The rows arrive while the scene is worked out.
                     scores.prefetch();
                     *scene = position.scene(isa);
                 }
+                let scene = scene.as_ref().filter(|_| !is_short);
                 queue.fill(
                     &scratch[..len],
                     #[inline(always)]
@@ -79,7 +79,8 @@ impl<G: Tactics> Supplies<'_, G> {
                         let bonus = TUNING.check_bonus * i32::from(position.may_check(mv));
                         let mut score = scores.of(position, mv) + bonus;
                         if let Some(scene) = scene {
-                            score += history.cues.score(position, scene, mv) * 3 / 2;
+                            score +=
+                                history.cues.score(position, scene, mv) * TUNING.cue_weight / UNIT;
                             score = score.clamp(-0x7fff, 0x7fff);
                         }
                         (score, true)

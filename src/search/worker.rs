@@ -242,6 +242,7 @@ impl<'a, G: Evaluate> Worker<'a, G> {
 
     #[inline(always)]
     pub fn recall_or_evaluate<I: Isa>(&mut self, isa: I, position: &G, ply: usize) -> Score {
+        self.history.corrections.prefetch(self.correction_slots(position, ply));
         let key = position.key();
         if let Some(evaluation) = self.history.recall.get(key) {
             return evaluation;

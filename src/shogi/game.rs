@@ -184,6 +184,11 @@ impl Tactics for Shogi {
     }
 
     #[inline(always)]
+    fn is_out_of_reach(scene: &Self::Scene, mv: Move) -> bool {
+        scene.is_out_of_reach(mv)
+    }
+
+    #[inline(always)]
     fn cues(&self, scene: &Scene, mv: Move) -> [usize; 4] {
         scene.cues(self, mv)
     }

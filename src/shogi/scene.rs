@@ -96,6 +96,17 @@ impl Scene {
         })
     }
 
+    /// An attack on the square that it leaves may follow it.
+    #[inline(always)]
+    pub fn is_out_of_reach(&self, mv: Move) -> bool {
+        let states: &[u8; 88] = bytemuck::cast_ref(&self.states);
+        let from = match mv.origin() {
+            Origin::Board(from) => from,
+            Origin::Hand(_) => mv.to(),
+        };
+        states[from.index()] | states[mv.to().index()] < 8
+    }
+
     #[inline(always)]
     pub fn cues(&self, position: &Shogi, mv: Move) -> [usize; 4] {
         let states: &[u8; 88] = bytemuck::cast_ref(&self.states);
