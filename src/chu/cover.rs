@@ -1,5 +1,7 @@
 //! What attacks each square, for the whole board at once.
 
+use std::ops::Range;
+
 use super::piece::{Class, Piece};
 use super::plane::{HALVES, PAIRS, Plane, both};
 use super::position::Chu;
@@ -14,7 +16,7 @@ pub struct Cover {
     pub first: Plane,
     /// The next cheapest.
     pub second: Plane,
-    /// The nearest lion: 4 within one step, down to 1 at four steps.
+    /// The nearest lion: 2 within one step, and 1 at two steps.
     pub lions: Plane,
 }
 
@@ -29,7 +31,7 @@ const HALF_PARTS: [[[[u8; 16]; 2]; 3]; 2] = {
         let (grade, any) = (value.count_ones() as u8, value as u8 % 2);
         (parts[us][0][us][value], parts[us][1][us][value]) = (30 * any, 30 * any);
         (parts[us][0][1 - us][value], parts[us][1][1 - us][value]) = (6 * grade, any);
-        parts[us][2][1 - us][value] = 2 * grade.saturating_sub(2);
+        parts[us][2][1 - us][value] = 2 * grade;
         index += 1;
     }
     parts
@@ -54,34 +56,37 @@ type Pattern = [u8; 2 * SQUARES];
 const KNIGHT: u8 = 4;
 
 /// The direction of each jump, mirrored to the left.
-static LEAPS: Pattern = {
-    const NEAR: [[u8; 5]; 5] = [
-        [1, KNIGHT, 2, KNIGHT, 1],
-        [KNIGHT, 0, 0, 0, KNIGHT],
-        [8, 0, 0, 0, 8],
-        [KNIGHT, 0, 0, 0, KNIGHT],
-        [32, KNIGHT, 64, KNIGHT, 32],
-    ];
-    let (mut pattern, mut cell) = ([0; 2 * SQUARES], 0);
-    while cell < 25 {
-        pattern[SQUARES + 16 * (cell / 5) + cell % 5 - 2 * 17] = NEAR[cell / 5][cell % 5];
-        cell += 1;
-    }
-    pattern
+static LEAPS: Pattern = pattern([
+    [1, KNIGHT, 2, KNIGHT, 1],
+    [KNIGHT, 0, 0, 0, KNIGHT],
+    [8, 0, 0, 0, 8],
+    [KNIGHT, 0, 0, 0, KNIGHT],
+    [32, KNIGHT, 64, KNIGHT, 32],
+]);
+
+/// The grades around a lion.
+static NEARNESS: Pattern = {
+    let (far, near) = (both(1), both(2));
+    let inner = [far, near, near, near, far];
+    pattern([[far; 5], inner, inner, inner, [far; 5]])
 };
 
-/// The grades around a lion. The guard files keep them from reaching round to another rank.
-static NEARNESS: Pattern = {
-    let (mut pattern, mut cell) = ([0; 2 * SQUARES], 0_usize);
-    while cell < 81 {
-        let (rows, columns) = ((cell / 9).abs_diff(4), (cell % 9).abs_diff(4));
-        let distance = if rows > columns { rows } else { columns };
-        let grade = if distance == 0 { 4 } else { 5 - distance };
-        pattern[SQUARES + 16 * (cell / 9) + cell % 9 - 4 * 17] = both(grade);
+/// The guard files keep these squares from reaching round to another rank.
+const fn pattern(near: [[u8; 5]; 5]) -> Pattern {
+    let (mut pattern, mut cell) = ([0; 2 * SQUARES], 0);
+    while cell < 25 {
+        pattern[SQUARES + 16 * (cell / 5) + cell % 5 - 2 * 17] = near[cell / 5][cell % 5];
         cell += 1;
     }
     pattern
-};
+}
+
+/// The three pairs of ranks that hold all of a pattern around `centre`.
+#[inline(always)]
+fn pairs_around(centre: Square) -> Range<usize> {
+    let highest = (centre.row().saturating_sub(2) / 2).min(PAIRS - 3);
+    highest..highest + 3
+}
 
 /// The part of a pattern around `centre` that falls on a pair of ranks.
 #[inline(always)]
@@ -148,8 +153,7 @@ impl Cover {
     fn add_leaps<I: Isa>(&mut self, isa: I, piece: Piece, from: Square) {
         let leaps = piece.gait().jump & !KNIGHT | (KNIGHT * u8::from(piece.is_lion()));
         let grade = sweep::grade_of(piece);
-        let highest = (from.row().saturating_sub(2) / 2).min(PAIRS - 3);
-        for pair in highest..highest + 3 {
+        for pair in pairs_around(from) {
             let first = Ranks::new(isa, self.first.0[pair]);
             let hits = first.all(grade).kept_by(part(isa, &LEAPS, from, pair), leaps & 0x7f);
             self.second.0[pair] = (Ranks::new(isa, self.second.0[pair]) | first & hits).bytes();
@@ -159,8 +163,8 @@ impl Cover {
 
     #[inline(always)]
     fn add_lion<I: Isa>(&mut self, isa: I, colour: Colour, square: Square) {
-        for (pair, bytes) in self.lions.0.iter_mut().enumerate() {
-            let grades = part(isa, &NEARNESS, square, pair);
+        for pair in pairs_around(square) {
+            let (bytes, grades) = (&mut self.lions.0[pair], part(isa, &NEARNESS, square, pair));
             *bytes = (Ranks::new(isa, *bytes) | grades & grades.all(HALVES[colour])).bytes();
         }
     }
@@ -181,12 +185,12 @@ mod tests {
         grades.extend([0; 2]);
         grades.sort_by(|a, b| b.cmp(a));
         let lions = position.pieces(colour, Class::Lion);
-        let nearness = lions.map(|lion| 5_usize.saturating_sub(lion.distance(square).max(1))).max();
+        let nearness = lions.map(|lion| 3_usize.saturating_sub(lion.distance(square).max(1))).max();
         let planes = [cover.first, cover.second, cover.lions];
         let expected = [grades[0], grades[1], nearness.unwrap_or(0)];
         assert_eq!(planes.map(|plane| plane.grade(colour, square)), expected, "{square:?}");
         let [guards, attackers] = [colour, !colour].map(|side| cover.attackers(side, square));
-        let lion = cover.lions.grade(!colour, square).saturating_sub(2);
+        let lion = cover.lions.grade(!colour, square);
         let state = 30 * guards + 6 * cover.first.grade(!colour, square) + 2 * lion + attackers / 2;
         assert_eq!(cover.state(colour, square), state);
         assert_eq!(usize::from(cover.states(Plain, colour)[square.index()]), state);

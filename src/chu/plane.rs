@@ -25,7 +25,7 @@ pub const PAIRS: usize = SIZE / 2;
 pub struct Plane(pub(super) [[u8; 32]; PAIRS]);
 
 impl Plane {
-    #[inline(always)]
+    #[cfg(test)]
     pub fn grade(&self, colour: Colour, square: Square) -> usize {
         self.half(colour, square).count_ones() as usize
     }

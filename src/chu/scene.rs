@@ -132,3 +132,23 @@ static DISTANCES: [[u8; SQUARES]; SIZE * SIZE] = {
     }
     distances
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::isa::Plain;
+    use crate::game::{Game, Notation};
+
+    #[test]
+    fn a_landing_tells_what_the_piece_threatens_and_what_can_take_it() {
+        // The rook can face the queen along a file or a rank, and the gold can step up to the lance.
+        let sfen = "k11/12/3q8/12/12/12/12/12/11l/12/5R4G1/K11 b - 1";
+        let position = Chu::from_text(sfen, Notation::Usi, Default::default()).unwrap();
+        let scene = Scene::new(Plain, &position).unwrap();
+        let read = |text| position.parse_move(text, Notation::Usi).unwrap();
+        let threat = |text| (scene.cues(&position, read(text))[0] - LANDINGS) % 4;
+        assert_eq!(["7k9k", "7k7c", "2k2j", "7k8k"].map(threat), [2, 2, 1, 0]);
+        let is_out_of_reach = |text| scene.is_out_of_reach(read(text));
+        assert_eq!(["7k9k", "2k3j"].map(is_out_of_reach), [false, true]);
+    }
+}

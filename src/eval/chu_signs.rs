@@ -47,8 +47,8 @@ pub fn read<I: Isa>(isa: I, position: &Chu, mut see: impl FnMut(Colour, Sign)) {
         flights: [Targets::new(safe[sente]), Targets::new(safe[gote])],
         twice: [cover.second.squares(isa, sente, 1), cover.second.squares(isa, gote, 1)],
         lion_room: [
-            cover.lions.squares(isa, sente, 3) & safe[sente],
-            cover.lions.squares(isa, gote, 3) & safe[gote],
+            cover.lions.squares(isa, sente, 1) & safe[sente],
+            cover.lions.squares(isa, gote, 1) & safe[gote],
         ],
     };
     outlook.read(Colour::Sente, &mut see);
@@ -122,7 +122,7 @@ impl Outlook<'_> {
         let occupant = position.piece_on(square);
         PRESSED.sign([
             king.distance(square) - 1,
-            usize::from(cover.lions.grade(!us, square) > 2),
+            usize::from(cover.lions.half(!us, square) & 1),
             cover.attackers(!us, square) - 1,
             cover.attackers(us, square),
             usize::from(occupant.is_some()) + usize::from(occupant.belongs_to(!us)),

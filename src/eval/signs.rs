@@ -45,7 +45,7 @@ impl Topic {
     }
 
     pub const fn signs_in(topics: &[Self]) -> usize {
-        if let Some(last) = topics.last() { last.end() } else { 0 }
+        topics[topics.len() - 1].end()
     }
 
     #[inline(always)]

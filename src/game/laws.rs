@@ -39,6 +39,7 @@ pub fn check_all<G: Tactics>(starts: &[G], rebuild: impl Fn(&G) -> G) {
         assert_eq!((fresh.moves(), fresh.to_text(Notation::Usi)), (position.moves(), sfen.clone()));
         stages_divide_the_moves(position, &sfen);
         instruction_sets_agree(position, &sfen);
+        the_scene_is_true_to_the_moves(position, &sfen);
         if index % 16 == 0 {
             legality_agrees_with_the_generator(position, &sfen);
             notation_round_trips(position, &sfen);
@@ -91,6 +92,18 @@ fn instruction_sets_agree<G: Tactics>(position: &G, sfen: &str) {
     };
     let verdicts: Vec<_> = available_levels().map(judge).collect();
     assert!(verdicts.windows(2).all(|pair| pair[0] == pair[1]), "{sfen}");
+}
+
+fn the_scene_is_true_to_the_moves<G: Tactics>(position: &G, sfen: &str) {
+    if position.in_check(Plain) {
+        return;
+    }
+    let Some(scene) = position.scene(Plain) else { return };
+    for mv in moves_of::<G, { stage::QUIET }>(position) {
+        assert!(position.cues(&scene, mv).iter().all(|&cue| cue < G::CUES), "{sfen}");
+        let is_lost = !position.exchange_wins(Plain, mv, 0);
+        assert!(!(is_lost && G::is_out_of_reach(&scene, mv)), "{sfen}");
+    }
 }
 
 fn legality_agrees_with_the_generator<G: Tactics>(position: &G, sfen: &str) {
