@@ -96,7 +96,7 @@ fn each_generation_plays_trains_and_matches() {
     let folder = tempdir().unwrap();
     let command = "generation --dir run --games 4 --nodes 60 --epochs 1 --match-games 2 \
                    --match-nodes 60 --threads 2";
-    for (number, games, flags) in [(1, 4, ""), (2, 8, " --afresh")] {
+    for (number, games, flags) in [(1, 4, ""), (2, 8, " --afresh --window 2")] {
         let output = run_in(folder.path(), &format!("{command}{flags}")).unwrap();
         let read = |name: &str| fs::read(folder.path().join("run").join(name)).unwrap();
         let result = String::from_utf8(read(&format!("{number}/result"))).unwrap();

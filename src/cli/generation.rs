@@ -21,7 +21,7 @@ pub struct Args {
     #[command(flatten)]
     play: PlayArgs,
     /// Train on the games of this many generations
-    #[arg(long, value_name = "COUNT", default_value_t = 4, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "COUNT", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     window: u32,
     /// Train from the material values, not from the best network. It needs many games
     #[arg(long)]

@@ -38,16 +38,16 @@ pub struct RecipeArgs {
     #[arg(long, value_parser = parse_width)]
     width: Option<usize>,
     /// Passes over the positions
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
     /// The size of the first steps. It falls evenly to zero
-    #[arg(long, value_name = "RATE", default_value_t = 0.006, value_parser = number_in(0.0, 1.0))]
+    #[arg(long, value_name = "RATE", default_value_t = 0.002, value_parser = number_in(0.0, 1.0))]
     learning_rate: f32,
     /// How many plies of later scores a label takes in. 1 is the position's own score
     #[arg(long, value_name = "PLIES", default_value_t = 10.0, value_parser = number_in(1.0, 1e6))]
     horizon: f32,
     /// How firmly the weights are pulled toward where they started
-    #[arg(long, default_value_t = 50.0, value_parser = number_in(0.0, 1e6))]
+    #[arg(long, default_value_t = 300.0, value_parser = number_in(0.0, 1e6))]
     restraint: f32,
     /// Thin the games evenly to this many positions. Each takes about 250 bytes of memory
     #[arg(long, value_name = "COUNT", default_value_t = 30_000_000)]

@@ -35,15 +35,17 @@ enum Share {
 }
 
 impl Share {
-    /// How firmly the factor is held at zero: the more so, the less data it will see.
+    /// How firmly the factor is held at zero: the more so, the less data it will see. A piece that
+    /// stands still through a game is seen but once, in effect, while signs change with each move.
     fn restraint(self) -> f32 {
         match self {
-            Self::Row(_) => 100.0,
+            Self::Row(_) => 500.0,
             Self::PieceRank(..) | Self::PieceFile(..) | Self::PieceDistance(..) => 60.0,
             Self::FamilySquare(..) | Self::FamilyOffset(..) => 60.0,
-            Self::FamilyRank(..) | Self::FamilyDistance(..) | Self::PieceWithoutOffset(_) => 5.0,
-            Self::SignStem(_, digits, _) => 3.0 * digits as f32,
-            Self::Piece(_) | Self::SignDigit(..) => 2.0,
+            Self::FamilyRank(..) | Self::FamilyDistance(..) | Self::PieceWithoutOffset(_) => 30.0,
+            Self::Piece(_) => 15.0,
+            Self::SignStem(_, digits, _) => digits as f32,
+            Self::SignDigit(..) => 0.7,
             Self::Extra(_) => 0.5,
         }
     }

@@ -12,9 +12,9 @@ use crate::eval::{LANES, LINEAR_LANES};
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.995;
 /// A unit sums the steps of hundreds of factors, and would be knocked out by full ones.
-const UNIT_RATE: f32 = 0.06;
+const UNIT_RATE: f32 = 0.02;
 /// A unit's weight moves the score less than a linear one does, and so is held less firmly.
-const UNIT_RESTRAINT: f32 = 0.3;
+const UNIT_RESTRAINT: f32 = 0.15;
 /// Keeps a factor that no sample touches from decaying into slow subnormal numbers.
 const NEGLIGIBLE: f32 = 1e-12;
 /// Rows or factors in one task of the pool.
