@@ -38,6 +38,12 @@ pub trait Tactics: Game {
     /// Hashes the board and the side to move. Positions can repeat only where these keys do.
     fn board_key(&self) -> u64;
 
+    /// The key that a legal move leads to, where it pays to load the table's entry that early.
+    #[inline(always)]
+    fn key_after(&self, _mv: Self::Move) -> Option<u64> {
+        None
+    }
+
     /// Judges the last position of `line` by the first time that it comes back, without waiting
     /// for the fourth. Asked only when its board key may have occurred before. Never looks past a
     /// null move.

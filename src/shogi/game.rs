@@ -110,6 +110,11 @@ impl Tactics for Shogi {
         self.board_key
     }
 
+    #[inline(always)]
+    fn key_after(&self, mv: Move) -> Option<u64> {
+        Some(self.full_key_after(mv))
+    }
+
     fn repetition(line: &[Self]) -> Option<Repetition> {
         ending::repetition(line)
     }

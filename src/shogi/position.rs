@@ -47,6 +47,11 @@ pub enum Check {
 const GOTE_KEY: u64 = zobrist_key(0);
 static KEYS: [u64; TOKENS] = table!(token in TOKENS => zobrist_key(token as u64));
 
+#[inline(always)]
+fn hands_key([sente, gote]: [Hand; 2]) -> u64 {
+    zobrist_key(!(u64::from(gote.bits()) << 32 | u64::from(sente.bits())))
+}
+
 impl Shogi {
     /// Trusts the caller that the position is possible.
     pub(super) fn assemble(board: &[Option<Piece>], hands: [Hand; 2], side: Colour) -> Self {
@@ -172,8 +177,19 @@ impl Shogi {
     /// Hashing the hands on demand is cheaper than keeping a second key up to date.
     #[inline(always)]
     pub(super) fn full_key(&self) -> u64 {
-        let [sente, gote] = self.hands.map(|hand| u64::from(hand.bits()));
-        self.board_key ^ zobrist_key(!(gote << 32 | sente))
+        self.board_key ^ hands_key(self.hands)
+    }
+
+    /// The key that a legal move leads to.
+    #[inline(always)]
+    pub(super) fn full_key_after(&self, mv: Move) -> u64 {
+        let mut hands = self.hands;
+        match (mv.origin(), self.victim(mv)) {
+            (Origin::Hand(kind), _) => hands[self.side].remove(kind),
+            (_, Some(victim)) => hands[self.side].add(victim.unpromoted()),
+            _ => {}
+        }
+        self.board_key_after(mv) ^ hands_key(hands)
     }
 
     /// The board key that a legal move leads to.

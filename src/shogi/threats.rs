@@ -1,6 +1,6 @@
 //! Which pieces of a position attack which squares.
 
-use super::{Bitboard, Gait, Move, Origin, Shogi, Square, attacks};
+use super::{Bitboard, Gait, Move, Shogi, Square, attacks};
 use crate::base::Colour;
 
 impl Shogi {
@@ -73,10 +73,9 @@ impl Shogi {
     #[inline(always)]
     pub fn checks_directly(&self, mv: Move) -> bool {
         let Some(king) = self.king(!self.side) else { return false };
+        // The mover is never the only blocker: it would be attacking the king already.
         attacks::open(!self.side, self.arrival(mv).gait(), king).contains(mv.to())
-            && (attacks::between(king, mv.to()) & self.occupied())
-                .into_iter()
-                .all(|blocker| mv.origin() == Origin::Board(blocker))
+            && (attacks::between(king, mv.to()) & self.occupied()).is_empty()
     }
 
     /// Whether the side to move mates `king` with a check that cannot be blocked, by a piece that
