@@ -11,10 +11,6 @@ use crate::eval::{LANES, LINEAR_LANES};
 
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.995;
-/// A unit sums the steps of hundreds of factors, and would be knocked out by full ones.
-const UNIT_RATE: f32 = 0.02;
-/// A unit's weight moves the score less than a linear one does, and so is held less firmly.
-const UNIT_RESTRAINT: f32 = 0.15;
 /// Keeps a factor that no sample touches from decaying into slow subnormal numbers.
 const NEGLIGIBLE: f32 = 1e-12;
 /// Rows or factors in one task of the pool.
@@ -41,6 +37,9 @@ pub struct Optimiser<G> {
 }
 
 impl<G: Playable> Optimiser<G> {
+    const RATES: &[Lanes; 2] = &scale_units(G::UNIT_RATE);
+    const RESTRAINTS: &[Lanes; 2] = &scale_units(G::UNIT_RESTRAINT);
+
     pub fn new(model: Model<G>, restraint: f32) -> Self {
         let factors = Factors::new::<G>();
         let parameters = factors.all.len() * model.blocks;
@@ -105,8 +104,8 @@ impl<G: Playable> Optimiser<G> {
                 for &row in &factor.rows {
                     total.add(&gradient[row * blocks + block]);
                 }
-                let rates = if factor.is_extra { &Lanes([1.0; LANES]) } else { &RATES[block.min(1)] };
-                let (pulls, pull) = (&RESTRAINTS[block.min(1)], restraint * factor.restraint);
+                let rates = if factor.is_extra { &Lanes([1.0; LANES]) } else { &Self::RATES[block.min(1)] };
+                let (pulls, pull) = (&Self::RESTRAINTS[block.min(1)], restraint * factor.restraint);
                 for lane in 0..LANES {
                     let slope = total.0[lane] * per_sample + pull * pulls.0[lane] * value.0[lane];
                     let mean = MOMENTUM * moments.mean.0[lane] + (1.0 - MOMENTUM) * slope;
@@ -138,9 +137,6 @@ impl<G: Playable> Optimiser<G> {
         });
     }
 }
-
-static RATES: [Lanes; 2] = scale_units(UNIT_RATE);
-static RESTRAINTS: [Lanes; 2] = scale_units(UNIT_RESTRAINT);
 
 /// For a row's first block and for any later one: `scale` in the units, and 1 in the linear lanes.
 const fn scale_units(scale: f32) -> [Lanes; 2] {

@@ -22,6 +22,12 @@ pub trait Playable: Evaluate {
     const POINTS_PER_LOGIT: f32;
     /// The mean squared change of the expected result, from move to move, that halves a label's weight.
     const WILD_SWING: f32;
+    /// A unit's share of the learning rate. It sums the steps of hundreds of factors, and would be
+    /// knocked out by full ones.
+    const UNIT_RATE: f32;
+    /// A unit's share of the restraint. Its weights move the score less than linear ones do. Long
+    /// games are fewer and easier to memorise, so they need more.
+    const UNIT_RESTRAINT: f32;
     const RANDOM_PLIES: RangeInclusive<usize>;
 
     /// The position that the random plies are played from.
@@ -35,6 +41,8 @@ impl Playable for Shogi {
     const DECISIVE: Score = 3000;
     const POINTS_PER_LOGIT: f32 = 900.0;
     const WILD_SWING: f32 = 0.01;
+    const UNIT_RATE: f32 = 0.1;
+    const UNIT_RESTRAINT: f32 = 0.03;
     const RANDOM_PLIES: RangeInclusive<usize> = 6..=24;
 
     fn rule_sets() -> Vec<shogi::Rules> {
@@ -47,6 +55,8 @@ impl Playable for Chu {
     const DECISIVE: Score = 3500;
     const POINTS_PER_LOGIT: f32 = 1000.0;
     const WILD_SWING: f32 = 0.005;
+    const UNIT_RATE: f32 = 0.02;
+    const UNIT_RESTRAINT: f32 = 0.15;
     const RANDOM_PLIES: RangeInclusive<usize> = 8..=60;
 
     fn rule_sets() -> Vec<chu::Rules> {
