@@ -2,13 +2,29 @@
 
 use super::attacks::Siege;
 use super::moves::Move;
+use super::piece::Piece;
 use super::position::Chu;
-use super::square::Square;
+use super::square::{Direction, SQUARES, Square};
 use super::star;
 use crate::base::{Isa, Score};
 
 /// A sole royal outweighs any exchange.
 const KING_VALUE: Score = 12_000;
+
+/// What a piece risks by taking from each direction, by the colour that takes, the direction from
+/// its victim, and the piece. A royal, or a piece that cannot take, risks more than any stake.
+static RISKS: [[[i16; 256]; 8]; 2] = {
+    let (mut risks, mut index) = ([[[i16::MAX; 256]; 8]; 2], 2 * 8);
+    while index < Piece::COUNT * 8 {
+        let (piece, direction) = (Piece::from_index(index / 8), Direction::from_index(index));
+        if piece.gait().step & direction.opposite().bit() != 0 && !piece.is_royal() {
+            let risk = if piece.is_lion() { 0 } else { piece.value() as i16 };
+            risks[piece.colour().index()][direction.index()][piece.index()] = risk;
+        }
+        index += 1;
+    }
+    risks
+};
 
 impl Chu {
     #[inline(always)]
@@ -37,6 +53,18 @@ impl Chu {
         }
     }
 
+    /// The least that an enemy next to a square would risk by taking on it.
+    #[inline(always)]
+    fn risk_of_neighbours(&self, square: Square) -> Score {
+        let mut least = i16::MAX;
+        for (direction, risks) in RISKS[!self.side].iter().enumerate() {
+            // The last square is a guard, and empty.
+            let from = square.step(Direction::from_index(direction)).index().min(SQUARES - 1);
+            least = least.min(risks[self.board[from].index()]);
+        }
+        least.into()
+    }
+
     /// Each side takes with its cheapest piece, or stops. Pins and promotions are left out.
     #[inline(always)]
     pub(super) fn exchange_reaches<I: Isa>(&self, isa: I, mv: Move, threshold: Score) -> bool {
@@ -45,6 +73,10 @@ impl Chu {
         let mut stake = self.material_stake(mv);
         if lead < 0 || lead >= stake {
             return lead >= 0;
+        }
+        // Many lose to a neighbour, which is quick to find. Two steps may have taken that one.
+        if mv.via().is_none() && stake - lead > self.risk_of_neighbours(mv.to()) {
+            return false;
         }
         let mut siege = Siege::new(isa, self, mv.to());
         siege.follow(mv);
@@ -68,6 +100,30 @@ impl Chu {
             }
             siege.lift_slot(cheapest as usize % 64);
             taker = !taker;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::isa::Plain;
+    use crate::game::Game;
+    use crate::game::laws::random_positions;
+
+    #[test]
+    fn the_least_risk_of_a_neighbour_is_that_which_a_siege_finds() {
+        for position in random_positions(&[Chu::start(Default::default()); 2]) {
+            for square in Square::all() {
+                let siege = Siege::new(Plain, &position, square);
+                let slots = siege.attackers(!position.side) & star::shape(square).adjacent;
+                let pieces = star::each(slots).map(|slot| siege.piece(slot));
+                let risks = pieces
+                    .filter(|piece| !piece.is_royal())
+                    .map(|piece| if piece.is_lion() { 0 } else { piece.value() });
+                let least = risks.min().unwrap_or(i16::MAX.into());
+                assert_eq!(position.risk_of_neighbours(square), least, "{square:?}");
+            }
         }
     }
 }

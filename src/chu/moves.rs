@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::square::{Direction, Square};
+use super::square::{Direction, SQUARES, Square};
 use super::star;
 use crate::base::MoveWord;
 
@@ -63,11 +63,22 @@ impl Move {
         self.steps().map(|(first, _)| self.from().step(first))
     }
 
+    /// One load and no branch, so that the compiler shares it among a move's many readers.
     #[inline(always)]
     pub fn to(self) -> Square {
-        match self.steps() {
-            None => star::spokes(self.from()).square[self.path()],
-            Some((first, second)) => self.from().step(first).step(second),
-        }
+        /// With the origin in the high byte, the moves of a piece lie together.
+        static DESTINATIONS: [Square; 1 << 16] = {
+            let (mut squares, mut index) = ([Square::NONE; 1 << 16], 0);
+            while index < SQUARES << 8 {
+                let mv = Move((index as u16).swap_bytes());
+                squares[index] = match mv.steps() {
+                    None => star::spokes(mv.from()).square[mv.path()],
+                    Some((first, second)) => mv.from().step(first).step(second),
+                };
+                index += 1;
+            }
+            squares
+        };
+        DESTINATIONS[usize::from(self.0.swap_bytes())]
     }
 }

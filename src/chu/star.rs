@@ -167,7 +167,7 @@ pub fn shape(centre: Square) -> &'static Shape {
 }
 
 #[inline(always)]
-pub fn spokes(centre: Square) -> &'static Spokes {
+pub const fn spokes(centre: Square) -> &'static Spokes {
     &GEOMETRY.spokes[centre.index()]
 }
 
