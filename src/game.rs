@@ -86,6 +86,9 @@ pub trait Game: Copy + Send + Sync + 'static {
     /// Each piece on the board or in a hand.
     fn tokens(&self) -> impl Iterator<Item = Token>;
 
+    /// Shows `visit` each token that only one of two positions has, with whether that is this one.
+    fn changes_since(&self, earlier: &Self, visit: impl FnMut(Token, bool));
+
     /// Gives `sink` the legal moves of the [`stage`]s in `STAGES`, leaving aside the game's history
     /// and its end. In chu these include moves that leave a royal attacked.
     fn generate<const STAGES: u8, I: Isa>(&self, isa: I, sink: &mut impl Sink<Self::Move>);

@@ -95,6 +95,20 @@ impl Game for Chu {
     }
 
     #[inline(always)]
+    fn changes_since(&self, earlier: &Self, mut visit: impl FnMut(Token, bool)) {
+        let mut changed = Bitboard::EMPTY;
+        for index in 0..square::SQUARES {
+            let differs = self.board[index] != earlier.board[index];
+            changed.0[index / 64] |= u64::from(differs) << (index % 64);
+        }
+        for (position, arrives) in [(earlier, false), (self, true)] {
+            for square in changed & (position.colours[0] | position.colours[1]) {
+                visit(position::token(position.piece_on(square), square), arrives);
+            }
+        }
+    }
+
+    #[inline(always)]
     fn generate<const STAGES: u8, I: Isa>(&self, isa: I, sink: &mut impl Sink<Move>) {
         movegen::generate::<STAGES, I, _>(isa, self, sink);
     }

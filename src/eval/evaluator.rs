@@ -1,18 +1,17 @@
 //! Keeps the sums of a network's rows along the line being searched.
 
-use std::marker::PhantomData;
-
 use super::inputs::Evaluate;
 use super::kernels::Block;
 use super::network::{Linear, Network};
 use super::signs::MOST_SIGNS;
+use super::snapshots::Snapshots;
 use crate::base::score::MAX_PLY;
 use crate::base::{Colour, Isa, Score, memory};
 use crate::game::{Delta, Token};
 
 /// Marks sums that have yet to be worked out.
 const STALE: u16 = u16::MAX;
-/// Following more moves than this costs about as much as starting afresh.
+/// Following more moves than this costs more than starting from a snapshot.
 const LONGEST_CATCH_UP: usize = 8;
 /// A power of two, so that a mask keeps each sign in bounds.
 const SIGN_PLACES: usize = MOST_SIGNS.next_power_of_two();
@@ -36,9 +35,7 @@ pub struct Evaluator<'a, G> {
     signs: [[u32; SIGN_PLACES]; 2],
     /// The mover's sums and the other's, with those rows.
     totals: Vec<Block>,
-    /// The rows of each piece, while starting afresh.
-    rows: Vec<[usize; 2]>,
-    game: PhantomData<G>,
+    snapshots: Snapshots<G>,
 }
 
 impl<'a, G: Evaluate> Evaluator<'a, G> {
@@ -56,8 +53,7 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
             sums,
             signs: [[0; SIGN_PLACES]; 2],
             totals,
-            rows: Vec::new(),
-            game: PhantomData,
+            snapshots: Snapshots::new(),
         }
     }
 
@@ -189,23 +185,9 @@ impl<'a, G: Evaluate> Evaluator<'a, G> {
 
     #[inline(always)]
     fn refresh(&mut self, blocks: usize, position: &G, ply: usize, view: usize) {
-        let (side, network) = (view % 2, self.network);
-        let mut linear = Linear::default();
-        self.rows.clear();
-        position.tokens().for_each(|token| {
-            self.rows.push(G::GEOMETRY.rows_of(&network.sights, view, G::figure(token)));
-        });
-        for block in 0..blocks {
-            let mut sum = network.weights[G::GEOMETRY.rows() * blocks + block];
-            for row in self.rows.as_flattened() {
-                let added = &network.weights[row * blocks + block];
-                sum.add(added);
-                if block == 0 {
-                    shift_linear(&mut linear, added);
-                }
-            }
-            self.sums[(2 * ply + side) * blocks + block] = sum;
-        }
+        let side = view % 2;
+        let (sums, linear) = self.snapshots.bring_up_to_date(self.network, blocks, position, view);
+        self.sums[(2 * ply + side) * blocks..][..blocks].copy_from_slice(sums);
         (self.frames[ply].views[side], self.frames[ply].linear[side]) = (view as u16, linear);
         // A parent that was never scored would have each of its children start afresh.
         if ply > 0 && self.frames[ply - 1].views[side] == STALE {

@@ -106,6 +106,10 @@ impl Geometry {
         self.row_of_sign(self.signs)
     }
 
+    pub const fn views(self) -> usize {
+        2 * (self.squares() + 1)
+    }
+
     /// Numbers a side together with where its king is, if it has just one.
     #[inline(always)]
     pub fn view(self, colour: Colour, king: Option<usize>) -> usize {
@@ -114,8 +118,7 @@ impl Geometry {
 
     /// The sight of each place in each [view](Self::view).
     pub fn sights(self) -> Vec<Sight> {
-        let views = 0..2 * (self.squares() + 1);
-        views
+        (0..self.views())
             .flat_map(|view| (0..self.places()).map(move |place| self.sight(view, place)))
             .collect()
     }

@@ -10,6 +10,7 @@ mod network;
 mod shogi;
 mod shogi_signs;
 mod signs;
+mod snapshots;
 #[cfg(test)]
 mod tests;
 

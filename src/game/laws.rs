@@ -1,6 +1,6 @@
 //! Seeded property tests that every game must pass.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::{Notation, Tactics, Token, stage};
 use crate::base::isa::{Plain, available_levels, dispatch};
@@ -29,7 +29,8 @@ pub fn random_positions<G: Tactics>(starts: &[G]) -> Vec<G> {
 /// `rebuild` makes the same position from scratch.
 pub fn check_all<G: Tactics>(starts: &[G], rebuild: impl Fn(&G) -> G) {
     let mut rng = fastrand::Rng::with_seed(5);
-    for (index, position) in random_positions(starts).iter().enumerate() {
+    let positions = random_positions(starts);
+    for (index, position) in positions.iter().enumerate() {
         let (sfen, fresh) = (position.to_text(Notation::Usi), rebuild(position));
         assert_eq!(
             (position.key(), position.board_key()),
@@ -40,6 +41,7 @@ pub fn check_all<G: Tactics>(starts: &[G], rebuild: impl Fn(&G) -> G) {
         stages_divide_the_moves(position, &sfen);
         instruction_sets_agree(position, &sfen);
         the_scene_is_true_to_the_moves(position, &sfen);
+        changes_lead_from_one_to_the_other(&positions[rng.usize(..positions.len())], position);
         if index % 16 == 0 {
             legality_agrees_with_the_generator(position, &sfen);
             notation_round_trips(position, &sfen);
@@ -104,6 +106,14 @@ fn the_scene_is_true_to_the_moves<G: Tactics>(position: &G, sfen: &str) {
         let is_lost = !position.exchange_wins(Plain, mv, 0);
         assert!(!(is_lost && G::is_out_of_reach(&scene, mv)), "{sfen}");
     }
+}
+
+fn changes_lead_from_one_to_the_other<G: Tactics>(earlier: &G, later: &G) {
+    let mut tokens: BTreeSet<_> = earlier.tokens().collect();
+    later.changes_since(earlier, |token, arrives| {
+        assert!(if arrives { tokens.insert(token) } else { tokens.remove(&token) });
+    });
+    assert_eq!(tokens, later.tokens().collect());
 }
 
 fn legality_agrees_with_the_generator<G: Tactics>(position: &G, sfen: &str) {

@@ -95,6 +95,13 @@ pub trait Tactics: Game {
     /// Whether the scene shows that nothing could take the piece after a quiet move.
     fn is_out_of_reach(scene: &Self::Scene, mv: Self::Move) -> bool;
 
+    /// The least that the scene shows a quiet move to lose, or 0. It overlooks a slider that bears
+    /// on the square only through the piece that takes.
+    #[inline(always)]
+    fn evident_loss(&self, _scene: &Self::Scene, _mv: Self::Move) -> Score {
+        0
+    }
+
     /// Numbers the circumstances of a quiet move, such as what it flees and what it threatens. The
     /// search learns what each is worth, and so can rank moves that it has never tried.
     fn cues(&self, scene: &Self::Scene, mv: Self::Move) -> [usize; 4];

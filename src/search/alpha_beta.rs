@@ -145,10 +145,12 @@ impl<G: Evaluate> Worker<'_, G> {
             if Some(mv) == excluded || node.in_check && !position.is_safe(isa, mv, true) {
                 continue;
             }
-            if let Some(key) = position.key_after(mv) {
+            let candidate = self.weigh(&node, mv, number + 1);
+            if candidate.evident_loss == 0
+                && let Some(key) = position.key_after(mv)
+            {
                 self.table.prefetch(key);
             }
-            let candidate = self.weigh(&node, mv, number + 1);
             quiet_moves += usize::from(!candidate.noisy);
             // Nothing is pruned until some move is known to avoid mate.
             if best > -WON {

@@ -3,7 +3,7 @@
 use super::node::Node;
 use super::parameters::{FUTILITY_MAX_DEPTH, HISTORY_LIMIT, TUNING, UNIT};
 use super::worker::Worker;
-use crate::base::Isa;
+use crate::base::{Isa, Score};
 use crate::eval::Evaluate;
 
 /// A move about to be searched.
@@ -14,6 +14,8 @@ pub struct Candidate<M> {
     checks: bool,
     /// 0 for a noisy move, and for one that comes before its turn in the order.
     history: i32,
+    /// 0 for a noisy move, and where there is no scene.
+    pub evident_loss: Score,
     /// What is left after the move and its reduction.
     depth: i32,
     /// In fractions of a ply.
@@ -32,7 +34,7 @@ impl<G: Evaluate> Worker<'_, G> {
             + TUNING.reduce_after_many_cutoffs
                 * i32::from(self.frames[node.query.ply + 1].cutoffs > 2)
             - TUNING.spare_check * i32::from(checks);
-        let mut history = 0;
+        let (mut history, mut evident_loss) = (0, 0);
         if noisy {
             reduction -= TUNING.spare_noisy;
         } else {
@@ -41,6 +43,9 @@ impl<G: Evaluate> Worker<'_, G> {
             if Some(mv) == self.frames[node.query.ply].killer {
                 history = 0;
             }
+            if let Some(scene) = &self.frames[node.query.ply].scene {
+                evident_loss = node.position.evident_loss(scene, mv);
+            }
             if let Some(table_move) = node.table_move
                 && node.position.is_noisy(table_move)
             {
@@ -48,7 +53,7 @@ impl<G: Evaluate> Worker<'_, G> {
             }
         }
         let depth = (node.query.depth - 1 - reduction.max(0) / UNIT).max(0);
-        Candidate { mv, noisy, checks, history, depth, reduction }
+        Candidate { mv, noisy, checks, history, evident_loss, depth, reduction }
     }
 
     /// Futility: whether a quiet move could win enough in a search of this depth.
@@ -87,6 +92,6 @@ impl<G: Evaluate> Worker<'_, G> {
         } else {
             TUNING.quiet_exchange_floor(candidate.depth)
         };
-        !node.position.exchange_wins(isa, candidate.mv, floor)
+        -candidate.evident_loss < floor || !node.position.exchange_wins(isa, candidate.mv, floor)
     }
 }

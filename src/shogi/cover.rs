@@ -45,8 +45,8 @@ impl<I: Isa> Cover<I> {
         let by_knight = tally.add(knights.shifted(2, -1)) | tally.add(knights.shifted(2, 1));
         tally = Tally { once: tally.once.mended(), twice: tally.twice.mended() };
 
-        let by_lance =
-            tally.add_slides(isa, position, Gait::Lance, position.with_gait(Gait::Lance));
+        let lances = armies & Pair::alike(isa, position.with_gait(Gait::Lance));
+        let by_lance = tally.add(slid_forward(lances, Pair::alike(isa, !position.occupied())));
         let by_diagonal =
             tally.add_slides(isa, position, Gait::Bishop, position.diagonal_sliders());
         let by_straight = tally.add_slides(isa, position, Gait::Rook, position.straight_sliders());
@@ -85,6 +85,19 @@ impl<I: Isa> Cover<I> {
     }
 }
 
+/// The attacks of all the lances. No two share a square, since one would block the other.
+#[inline(always)]
+fn slid_forward<I: Isa>(lances: Pair<I>, empty: Pair<I>) -> Pair<I> {
+    let (mut passed, mut open) = (lances, empty);
+    for ranks in [1, 2, 4] {
+        passed = passed | open & passed.shifted(ranks, 0);
+        open = open & open.shifted(ranks, 0);
+    }
+    // A slide that leaves its window has two ranks to go.
+    passed = passed.mended();
+    (passed | empty & passed.shifted(1, 0)).shifted(1, 0).mended()
+}
+
 /// Counts the attackers of each square, up to two.
 #[derive(Clone, Copy)]
 struct Tally<I> {
@@ -114,10 +127,8 @@ impl<I: Isa> Tally<I> {
         let mut all = Pair::alike(isa, Bitboard::EMPTY);
         for from in pieces {
             let colour = Colour::BOTH[position.pieces(Colour::Gote).bit(from)];
-            let mut reach = attacks::attacks(colour, slide, from, position.occupied());
-            if slide != Gait::Lance {
-                reach |= attacks::steps(Colour::Sente, position.kind_on(from).gait(), from);
-            }
+            let reach = attacks::attacks(colour, slide, from, position.occupied())
+                | attacks::steps(Colour::Sente, position.kind_on(from).gait(), from);
             all = all | self.add(Pair::alike(isa, reach) & Pair::new(isa, OWNERS[colour]));
         }
         all

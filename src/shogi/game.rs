@@ -2,7 +2,7 @@
 
 use super::scene::{self, Scene};
 use super::token::{self, Place, token};
-use super::{Gait, Kind, Move, Origin, Rules, Shogi, Square, ending, movegen, notation};
+use super::{Gait, Kind, Move, Rules, Shogi, Square, ending, movegen, notation};
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
     Delta, Game, MoveError, Notation, Outcome, PositionError, Repetition, Tactics, Token,
@@ -70,6 +70,27 @@ impl Game for Shogi {
             })
         });
         on_board.chain(held)
+    }
+
+    #[inline(always)]
+    fn changes_since(&self, earlier: &Self, mut visit: impl FnMut(Token, bool)) {
+        let changed = self.squares_unlike(earlier);
+        for (position, other, arrives) in [(earlier, self, false), (self, earlier, true)] {
+            for square in changed & position.occupied() {
+                let colour = Colour::BOTH[position.pieces(Colour::Gote).bit(square)];
+                visit(token(colour, position.kind_on(square), Place::Board(square)), arrives);
+            }
+            for colour in Colour::BOTH {
+                let (hand, others) = (position.hand(colour), other.hand(colour));
+                if !others.covers(hand) {
+                    for kind in Kind::IN_HAND {
+                        for rank in others.count(kind)..hand.count(kind) {
+                            visit(token(colour, kind, Place::Hand(rank)), arrives);
+                        }
+                    }
+                }
+            }
+        }
     }
 
     #[inline(always)]
@@ -141,7 +162,7 @@ impl Tactics for Shogi {
 
     #[inline(always)]
     fn is_noisy(&self, mv: Move) -> bool {
-        self.victim(mv).is_some() || mv.promotes() && self.mover(mv) == Kind::Pawn
+        self.victim(mv).is_some() | mv.promotes() & (self.mover(mv) == Kind::Pawn)
     }
 
     #[inline(always)]
@@ -171,10 +192,7 @@ impl Tactics for Shogi {
 
     #[inline(always)]
     fn slot(&self, mv: Move) -> usize {
-        let row = match mv.origin() {
-            Origin::Board(_) => self.arrival(mv).index(),
-            Origin::Hand(kind) => Kind::COUNT + kind.index(),
-        };
+        let row = self.arrival(mv).index() + Kind::COUNT * usize::from(mv.is_drop());
         row * Square::COUNT + mv.to().index()
     }
 
@@ -191,6 +209,11 @@ impl Tactics for Shogi {
     #[inline(always)]
     fn is_out_of_reach(scene: &Self::Scene, mv: Move) -> bool {
         scene.is_out_of_reach(mv)
+    }
+
+    #[inline(always)]
+    fn evident_loss(&self, scene: &Scene, mv: Move) -> Score {
+        scene.evident_loss(self, mv)
     }
 
     #[inline(always)]

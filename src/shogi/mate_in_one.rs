@@ -38,9 +38,15 @@ impl Siege<'_> {
         let (position, us) = (self.position, self.position.side);
         let officers = position.hand(us).officers().without(Kind::Knight);
         let occupied = position.occupied();
+        let mut may_be_tied = Bitboard::of(self.king);
+        for slider in position.sliders_in_line(us, self.king) {
+            may_be_tied |= attacks::between(self.king, slider);
+        }
         for to in self.guarded.without(position.pieces(us)) {
             // No piece covers more from here than a bishop and a rook together.
-            if self.flights.without(attacks::open_bishop(to) | attacks::open_rook(to)).any() {
+            let escapes = self.flights.without(attacks::open_bishop(to) | attacks::open_rook(to));
+            let takers = position.step_attackers(!us, to).without(may_be_tied);
+            if (escapes | takers).any() {
                 continue;
             }
             if !occupied.contains(to) {

@@ -88,7 +88,10 @@ impl<'a, const STAGES: u8, I: Isa, S: Sink<Move>> Generator<'a, STAGES, I, S> {
         let gaits = position.with_gait(Gait::Knight)
             | position.with_gait(Gait::Silver)
             | position.with_gait(Gait::Gold);
-        let steppers = free & gaits;
+        let mut steppers = free & gaits;
+        if STAGES == NOISY {
+            steppers &= position.steppers_that_take(self.isa)[us];
+        }
         // From the four home ranks not even a knight reaches the zone.
         let (home, rear) = (Bitboard::far_ranks(!us, 4), Window::rear(us));
         for from in (steppers & home).squares_in(rear) {
@@ -187,6 +190,10 @@ impl<'a, const STAGES: u8, I: Isa, S: Sink<Move>> Generator<'a, STAGES, I, S> {
     #[inline(always)]
     fn far_moves(&mut self, kind: Kind, from: Square, reach: Bitboard) {
         let us = self.us;
+        // Most pieces have nothing to take.
+        if STAGES == NOISY && kind != Kind::Pawn && self.in_stages(reach).is_empty() {
+            return;
+        }
         self.moves(kind, from, reach, Window::front(us));
         self.moves(kind, from, reach & Bitboard::far_ranks(!us, 2), Window::rear(us));
     }

@@ -37,8 +37,18 @@ impl Move {
     }
 
     #[inline(always)]
+    pub(super) const fn origin_index(self) -> usize {
+        (self.0 >> 7 & 127) as usize
+    }
+
+    #[inline(always)]
+    pub(super) const fn is_drop(self) -> bool {
+        self.origin_index() >= Square::COUNT
+    }
+
+    #[inline(always)]
     pub const fn origin(self) -> Origin {
-        let index = (self.0 >> 7 & 127) as usize;
+        let index = self.origin_index();
         match Square::try_new(index) {
             Some(from) => Origin::Board(from),
             None => Origin::Hand(Kind::new((index - Square::COUNT) & 7)),

@@ -153,13 +153,15 @@ impl Shogi {
         self.check != NO_CHECK
     }
 
-    /// The kind that makes a move, before any promotion.
+    /// The kind that makes a move, before any promotion. It has no branch, so that the compiler
+    /// shares it among a move's many readers.
     #[inline(always)]
     pub fn mover(&self, mv: Move) -> Kind {
-        match mv.origin() {
-            Origin::Board(from) => self.kind_on(from),
-            Origin::Hand(kind) => kind,
-        }
+        static DROPPED: [Kind; 128] =
+            table!(index in 128 => Kind::new(index.saturating_sub(Square::COUNT) % 8));
+        let origin = mv.origin_index();
+        let standing = self.kinds[origin.min(Square::COUNT - 1)];
+        std::hint::select_unpredictable(mv.is_drop(), DROPPED[origin], standing)
     }
 
     /// The kind that a legal move takes.
@@ -171,7 +173,25 @@ impl Shogi {
     /// The kind that a move leaves on its destination.
     #[inline(always)]
     pub fn arrival(&self, mv: Move) -> Kind {
-        if mv.promotes() { self.mover(mv).promoted() } else { self.mover(mv) }
+        static ARRIVALS: [[Kind; 2]; Kind::COUNT] =
+            table!(index in Kind::COUNT => [Kind::new(index), Kind::new(index).promoted()]);
+        ARRIVALS[self.mover(mv).index()][usize::from(mv.promotes())]
+    }
+
+    /// Where the two boards differ.
+    #[inline(always)]
+    pub(super) fn squares_unlike(&self, other: &Self) -> Bitboard {
+        let mut unlike = self.by_colour[0] ^ other.by_colour[0];
+        for (&ours, &others) in self.by_gait.iter().zip(&other.by_gait) {
+            unlike |= ours ^ others;
+        }
+        // Several kinds move as a gold.
+        for square in self.with_gait(Gait::Gold) {
+            if self.kinds[square] != other.kinds[square] {
+                unlike |= Bitboard::of(square);
+            }
+        }
+        unlike
     }
 
     /// Hashing the hands on demand is cheaper than keeping a second key up to date.

@@ -1,7 +1,7 @@
 //! The circumstances of a quiet move: where it leaves, where it lands, and what it threatens.
 
 use super::{Bitboard, Cover, Gait, Kind, Move, Origin, Pair, Shogi, Square, attacks};
-use crate::base::Isa;
+use crate::base::{Isa, Score};
 
 /// A move's role is the gait that it arrives with, or for a drop, comes after those.
 const ROLES: usize = Gait::COUNT + Kind::IN_HAND.len();
@@ -19,7 +19,7 @@ pub const CUES: usize = DEFENCES + ROLES * OFFSETS * 2;
 
 #[derive(Clone, Copy)]
 pub struct Scene {
-    /// A byte for each square.
+    /// A byte for each square, and then 0 for each kind of drop.
     states: [u64; 11],
     /// For each gait, where it would attack an enemy that must heed it, and where two.
     threats: [[Bitboard; 2]; Gait::COUNT],
@@ -100,26 +100,40 @@ impl Scene {
     #[inline(always)]
     pub fn is_out_of_reach(&self, mv: Move) -> bool {
         let states: &[u8; 88] = bytemuck::cast_ref(&self.states);
-        let from = match mv.origin() {
-            Origin::Board(from) => from,
-            Origin::Hand(_) => mv.to(),
+        states[mv.origin_index()] | states[mv.to().index()] < 8
+    }
+
+    #[inline(always)]
+    pub fn evident_loss(&self, position: &Shogi, mv: Move) -> Score {
+        /// The most that a recapture wins, by the cheapest attacker.
+        const RECAPTURES: [Score; 8] = {
+            let mut most = [Score::MAX; 8];
+            most[2] = Kind::Gold.capture_value();
+            most[3] = Kind::Knight.capture_value();
+            most[4] = Kind::Pawn.capture_value();
+            most
         };
-        states[from.index()] | states[mv.to().index()] < 8
+        let states: &[u8; 88] = bytemuck::cast_ref(&self.states);
+        let landing = usize::from(states[mv.to().index()]);
+        // The mover is one of the guards, and a guard of the square that it leaves may slide on.
+        let guards = landing % 4 + usize::from(states[mv.origin_index()]) % 4;
+        let is_free = (guards == usize::from(!mv.is_drop())) & (landing >= 8);
+        let regained = if is_free { 0 } else { RECAPTURES[landing / 8 % 8] };
+        let (mover, arrival) = (position.mover(mv), position.arrival(mv));
+        (arrival.capture_value() - arrival.value() + mover.value() - regained).max(0)
     }
 
     #[inline(always)]
     pub fn cues(&self, position: &Shogi, mv: Move) -> [usize; 4] {
         let states: &[u8; 88] = bytemuck::cast_ref(&self.states);
         let to = mv.to();
-        let (gait, role, departure) = match mv.origin() {
+        let gait = position.arrival(mv).gait() as usize;
+        let (role, departure) = match mv.origin() {
             Origin::Board(from) => {
-                let gait = position.arrival(mv).gait() as usize;
-                (gait, gait, 2 * usize::from(states[from.index()]) + usize::from(mv.promotes()))
+                (gait, 2 * usize::from(states[from.index()]) + usize::from(mv.promotes()))
             }
             // A drop leaves no square, so the rank that it lands on takes that place.
-            Origin::Hand(kind) => {
-                (kind.index(), Gait::COUNT + kind.index(), to.seen_by(position.side).row())
-            }
+            Origin::Hand(_) => (Gait::COUNT + gait, to.seen_by(position.side).row()),
         };
         let landing = usize::from(states[to.index()]);
         let [once, twice] = &self.threats[gait];
@@ -140,3 +154,26 @@ static OFFSET: [[[u8; 81]; 81]; 2] = table!(colour in 2 => table!(king in 81 => 
     let files = (to % 9).abs_diff(king % 9);
     (5 * if rank < 8 { rank } else { 8 } + if files < 4 { files } else { 4 }) as u8
 })));
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::isa::Plain;
+    use crate::game::laws::random_positions;
+    use crate::game::{Game, Tactics};
+
+    #[test]
+    fn an_evident_loss_is_nearly_always_real() {
+        let (mut evident, mut mistaken) = (0, 0);
+        let positions = random_positions(&[Shogi::start(Default::default()); 12]);
+        for position in positions.iter().filter(|position| !position.is_in_check()) {
+            let scene = Scene::new(Plain, position).unwrap();
+            for mv in position.moves().into_iter().filter(|&mv| !position.is_noisy(mv)) {
+                let loss = scene.evident_loss(position, mv);
+                evident += usize::from(loss > 0);
+                mistaken += usize::from(loss > 0 && position.exchange_reaches(mv, 1 - loss));
+            }
+        }
+        assert!(mistaken < evident / 50, "{mistaken} of {evident}");
+    }
+}

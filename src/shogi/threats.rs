@@ -1,7 +1,7 @@
 //! Which pieces of a position attack which squares.
 
-use super::{Bitboard, Gait, Move, Shogi, Square, attacks};
-use crate::base::Colour;
+use super::{Bitboard, Gait, Move, Pair, Shogi, Square, attacks};
+use crate::base::{Colour, Isa};
 
 impl Shogi {
     /// Bishops and horses of both sides.
@@ -36,6 +36,20 @@ impl Shogi {
         let straight = attacks::rook(target, occupied) & (self.straight_sliders() | lances);
         let diagonal = attacks::bishop(target, occupied) & self.diagonal_sliders();
         (straight | diagonal) & self.pieces(colour)
+    }
+
+    /// Each side's knights, silvers and golds that attack an enemy.
+    #[inline(always)]
+    pub fn steppers_that_take<I: Isa>(&self, isa: I) -> Pair<I> {
+        let (armies, enemies) = (self.armies(isa), self.armies(isa).swapped());
+        let beside = enemies.shifted(0, -1) | enemies.shifted(0, 1);
+        let ahead = (beside | enemies).shifted(-1, 0);
+        let knights = Pair::alike(isa, self.with_gait(Gait::Knight)) & beside.shifted(-2, 0);
+        let silvers =
+            Pair::alike(isa, self.with_gait(Gait::Silver)) & (ahead | beside.shifted(1, 0));
+        let golds =
+            Pair::alike(isa, self.with_gait(Gait::Gold)) & (ahead | beside | enemies.shifted(1, 0));
+        (armies & (knights | silvers | golds)).mended()
     }
 
     /// The sliders of `colour` that would attack `target` on an empty board.
@@ -92,16 +106,16 @@ impl Shogi {
         let occupied = (self.occupied() | Bitboard::of(to)) ^ vacated;
         let defenders = self.pieces(them).without(Bitboard::of(to));
 
+        for taker in self.attackers(them, to, occupied).without(Bitboard::of(king)) {
+            let exposed_to = self.slide_attackers(us, king, occupied ^ Bitboard::of(taker));
+            if exposed_to.without(vacated).is_empty() {
+                return false;
+            }
+        }
         let without_king = occupied ^ Bitboard::of(king);
         let covered = attacks::attacks(us, gait, to, without_king);
         for flight in attacks::king(king).without(defenders | covered) {
             if self.attackers(us, flight, without_king).without(vacated).is_empty() {
-                return false;
-            }
-        }
-        for taker in self.attackers(them, to, occupied).without(Bitboard::of(king)) {
-            let exposed_to = self.slide_attackers(us, king, occupied ^ Bitboard::of(taker));
-            if exposed_to.without(vacated).is_empty() {
                 return false;
             }
         }
