@@ -92,6 +92,12 @@ pub trait Tactics: Game {
     /// `None` where the moves have no cues. The side to move is not in check.
     fn scene<I: Isa>(&self, isa: I) -> Option<Self::Scene>;
 
+    /// The same as [`may_check`](Self::may_check), for a game whose scene tells it sooner.
+    #[inline(always)]
+    fn may_check_in(&self, _scene: &Self::Scene, mv: Self::Move) -> bool {
+        self.may_check(mv)
+    }
+
     /// Whether the scene shows that nothing could take the piece after a quiet move.
     fn is_out_of_reach(scene: &Self::Scene, mv: Self::Move) -> bool;
 

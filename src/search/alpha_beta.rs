@@ -104,6 +104,9 @@ impl<G: Evaluate> Worker<'_, G> {
             improving: !in_check && (ply < 2 || evaluation > self.frames[ply - 2].evaluation),
             context: self.context(ply),
         };
+        if let Some(mv) = node.table_move {
+            self.prefetch_after(position, mv);
+        }
         if !PV && !in_check && is_whole {
             self.prune_node(isa, &node)?;
         }
@@ -146,10 +149,10 @@ impl<G: Evaluate> Worker<'_, G> {
                 continue;
             }
             let candidate = self.weigh(&node, mv, number + 1);
-            if candidate.evident_loss == 0
-                && let Some(key) = position.key_after(mv)
-            {
-                self.table.prefetch(key);
+            // Quiescence search seldom waits for the table.
+            let prefetches = depth > 1 && position.key_after(mv).is_some();
+            if prefetches && candidate.evident_loss == 0 {
+                self.prefetch_after(position, mv);
             }
             quiet_moves += usize::from(!candidate.noisy);
             // Nothing is pruned until some move is known to avoid mate.
@@ -179,6 +182,13 @@ impl<G: Evaluate> Worker<'_, G> {
                 continue;
             }
 
+            // The next move's entry has the whole of this move's search to arrive in.
+            if prefetches
+                && picker.is_on_queue()
+                && let Some(upcoming) = self.frames[ply].queue.peek(isa)
+            {
+                self.prefetch_after(position, upcoming);
+            }
             let mut next = *position;
             self.advance(isa, &mut next, mv, ply);
             if !candidate.noisy {

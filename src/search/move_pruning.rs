@@ -26,7 +26,11 @@ impl<G: Evaluate> Worker<'_, G> {
     /// Late move reductions: the less likely a move is to be best, the shallower its first search.
     #[inline(always)]
     pub fn weigh(&self, node: &Node<G>, mv: G::Move, number: usize) -> Candidate<G::Move> {
-        let (noisy, checks) = (node.position.is_noisy(mv), node.position.may_check(mv));
+        let (noisy, scene) = (node.position.is_noisy(mv), &self.frames[node.query.ply].scene);
+        let checks = match scene {
+            Some(scene) => node.position.may_check_in(scene, mv),
+            None => node.position.may_check(mv),
+        };
         let mut reduction = TUNING.reduction(node.query.depth, number)
             - TUNING.spare_pv * i32::from(node.was_pv)
             + TUNING.reduce_at_cut_node * i32::from(node.query.cut)
@@ -43,7 +47,7 @@ impl<G: Evaluate> Worker<'_, G> {
             if Some(mv) == self.frames[node.query.ply].killer {
                 history = 0;
             }
-            if let Some(scene) = &self.frames[node.query.ply].scene {
+            if let Some(scene) = scene {
                 evident_loss = node.position.evident_loss(scene, mv);
             }
             if let Some(table_move) = node.table_move

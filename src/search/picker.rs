@@ -71,21 +71,25 @@ impl<G: Tactics> Supplies<'_, G> {
                     scores.prefetch();
                     *scene = position.scene(isa);
                 }
-                let scene = scene.as_ref().filter(|_| !is_short);
-                queue.fill(
-                    &scratch[..len],
-                    #[inline(always)]
-                    |mv| {
-                        let bonus = TUNING.check_bonus * i32::from(position.may_check(mv));
-                        let mut score = scores.of(position, mv) + bonus;
-                        if let Some(scene) = scene {
-                            score +=
-                                history.cues.score(position, scene, mv) * TUNING.cue_weight / UNIT;
-                            score = score.clamp(-0x7fff, 0x7fff);
-                        }
-                        (score, true)
-                    },
-                );
+                let bonus = |checks| TUNING.check_bonus * i32::from(checks);
+                match scene.as_ref().filter(|_| !is_short) {
+                    Some(scene) => queue.fill(
+                        &scratch[..len],
+                        #[inline(always)]
+                        |mv| {
+                            let cues = history.cues.score(position, scene, mv);
+                            let score = scores.of(position, mv)
+                                + bonus(position.may_check_in(scene, mv))
+                                + cues * TUNING.cue_weight / UNIT;
+                            (score.clamp(-0x7fff, 0x7fff), true)
+                        },
+                    ),
+                    None => queue.fill(
+                        &scratch[..len],
+                        #[inline(always)]
+                        |mv| (scores.of(position, mv) + bonus(position.may_check(mv)), true),
+                    ),
+                }
             },
         );
     }
@@ -174,6 +178,12 @@ impl<M: MoveWord> Picker<M> {
     #[inline(always)]
     pub fn skip_quiet(&mut self) {
         self.wants_quiet = false;
+    }
+
+    /// Whether the next move, if there is one, comes from the queue.
+    #[inline(always)]
+    pub fn is_on_queue(&self) -> bool {
+        self.step == Step::Noisy || self.step == Step::Quiet && self.wants_quiet
     }
 
     /// Whether the last move is known not to lose material.

@@ -14,8 +14,8 @@ pub struct Queue {
     left: usize,
     /// The key last taken. Keys are distinct, so those below it are the ones left.
     ceiling: u32,
-    /// The greatest key, which `fill` finds on its way.
-    first: u32,
+    /// The next key to be taken, or 0 until it is found. `fill` finds the first on its way.
+    next: u32,
 }
 
 impl Queue {
@@ -35,17 +35,24 @@ impl Queue {
             first = first.max(key * u32::from(keep));
         }
         keys[len..len + LANES].fill(0);
-        (self.chunks, self.left, self.ceiling, self.first) = (len.div_ceil(LANES), len, 0, first);
+        (self.chunks, self.left, self.ceiling, self.next) = (len.div_ceil(LANES), len, 0, first);
     }
 
     #[inline(always)]
     pub fn take<M: MoveWord, I: Isa>(&mut self, isa: I) -> Option<M> {
-        self.left = self.left.checked_sub(1)?;
-        self.ceiling = match self.ceiling {
-            0 => self.first,
-            ceiling => greatest_below(isa, &self.keys[..self.chunks], ceiling),
-        };
-        Some(M::from_word(self.ceiling as u16))
+        let mv = self.peek(isa)?;
+        (self.left, self.ceiling, self.next) = (self.left - 1, self.next, 0);
+        Some(mv)
+    }
+
+    #[inline(always)]
+    pub fn peek<M: MoveWord, I: Isa>(&mut self, isa: I) -> Option<M> {
+        if self.left == 0 {
+            return None;
+        } else if self.next == 0 {
+            self.next = greatest_below(isa, &self.keys[..self.chunks], self.ceiling);
+        }
+        Some(M::from_word(self.next as u16))
     }
 }
 
@@ -64,7 +71,11 @@ mod tests {
                 queue.fill(&moves, |word| (score(word), word % 3 != 0));
                 moves.retain(|word| word % 3 != 0);
                 moves.sort_by_key(|&word| std::cmp::Reverse((score(word), word)));
-                let taken = std::iter::from_fn(|| dispatch!(level, isa => queue.take(isa)));
+                let taken = std::iter::from_fn(|| {
+                    let peeked = dispatch!(level, isa => queue.peek(isa));
+                    assert_eq!(dispatch!(level, isa => queue.take(isa)), peeked);
+                    peeked
+                });
                 assert_eq!(taken.collect::<Vec<u16>>(), moves, "{level}");
             }
         }

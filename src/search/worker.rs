@@ -150,6 +150,14 @@ impl<'a, G: Evaluate> Worker<'a, G> {
         self.aborted = self.control.is_over();
     }
 
+    /// Starts loading the table's entry for the position that a legal move leads to.
+    #[inline(always)]
+    pub fn prefetch_after(&self, position: &G, mv: G::Move) {
+        if let Some(key) = position.key_after(mv) {
+            self.table.prefetch(key);
+        }
+    }
+
     /// Plays `mv` on `position`, a copy of the one at `ply`.
     #[inline(always)]
     pub fn advance<I: Isa>(&mut self, isa: I, position: &mut G, mv: G::Move, ply: usize) {

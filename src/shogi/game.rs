@@ -207,6 +207,11 @@ impl Tactics for Shogi {
     }
 
     #[inline(always)]
+    fn may_check_in(&self, scene: &Scene, mv: Move) -> bool {
+        scene.checks(self, mv)
+    }
+
+    #[inline(always)]
     fn is_out_of_reach(scene: &Self::Scene, mv: Move) -> bool {
         scene.is_out_of_reach(mv)
     }

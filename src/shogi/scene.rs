@@ -23,6 +23,8 @@ pub struct Scene {
     states: [u64; 11],
     /// For each gait, where it would attack an enemy that must heed it, and where two.
     threats: [[Bitboard; 2]; Gait::COUNT],
+    /// For each gait, where it would give check.
+    checks: [Bitboard; Gait::COUNT],
     /// Each square's offset from the mover's king, and from the other.
     offsets: [&'static [u8; Square::COUNT]; 2],
     /// Where the cues of departure start, which depends on whether a piece is in danger.
@@ -90,10 +92,16 @@ impl Scene {
         Some(Self {
             states,
             threats,
+            checks: checking_squares(position, kings[1]),
             offsets: [&OFFSET[us][kings[0]], &OFFSET[us][kings[1]]],
             departures: DEPARTURES + usize::from(is_threatened) * ROLES * STATES * 2,
             defences: DEFENCES + usize::from(is_pressed) * ROLES * OFFSETS,
         })
+    }
+
+    #[inline(always)]
+    pub fn checks(&self, position: &Shogi, mv: Move) -> bool {
+        self.checks[position.arrival(mv).gait() as usize].bit(mv.to()) != 0
     }
 
     /// An attack on the square that it leaves may follow it.
@@ -148,6 +156,26 @@ impl Scene {
     }
 }
 
+/// By gait, where a piece of the side to move would attack `king`.
+#[inline(always)]
+fn checking_squares(position: &Shogi, king: Square) -> [Bitboard; Gait::COUNT] {
+    let from = |gait| attacks::steps(!position.side, gait, king);
+    let diagonal = attacks::bishop(king, position.occupied());
+    let straight = attacks::rook(king, position.occupied());
+    [
+        from(Gait::Pawn),
+        straight & attacks::open_lance(!position.side, king),
+        from(Gait::Knight),
+        from(Gait::Silver),
+        diagonal,
+        straight,
+        from(Gait::Gold),
+        from(Gait::King),
+        diagonal | from(Gait::Horse),
+        straight | from(Gait::Dragon),
+    ]
+}
+
 /// As each colour sees it, by the king's square and then the other.
 static OFFSET: [[[u8; 81]; 81]; 2] = table!(colour in 2 => table!(king in 81 => table!(to in 81 => {
     let rank = [(to / 9 + 4).saturating_sub(king / 9), (king / 9 + 4).saturating_sub(to / 9)][colour];
@@ -161,6 +189,17 @@ mod tests {
     use crate::base::isa::Plain;
     use crate::game::laws::random_positions;
     use crate::game::{Game, Tactics};
+
+    #[test]
+    fn it_finds_the_same_checks_as_the_position() {
+        let positions = random_positions(&[Shogi::start(Default::default()); 12]);
+        for position in positions.iter().filter(|position| !position.is_in_check()) {
+            let scene = Scene::new(Plain, position).unwrap();
+            for mv in position.moves() {
+                assert_eq!(scene.checks(position, mv), position.may_check(mv));
+            }
+        }
+    }
 
     #[test]
     fn an_evident_loss_is_nearly_always_real() {
