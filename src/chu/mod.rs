@@ -201,7 +201,7 @@ impl Tactics for Chu {
 
     /// Leaves out blockers and uncovered sliders.
     #[inline(always)]
-    fn may_check(&self, mv: Move) -> bool {
+    fn may_check(&self, _: Option<&Self::Scene>, mv: Move) -> bool {
         // The way back from the king reads the same few entries for every move.
         let (king, turned) = (self.kings[!self.side], self.piece_on(mv.from()).turned());
         star::reach(turned, king) >> star::slot_of(king, mv.to()) & 1 != 0

@@ -31,6 +31,9 @@ pub trait Tactics: Game {
     const FOLDED_SLOTS: usize;
     /// Every one of the [`cues`](Self::cues) is below this.
     const CUES: usize;
+    /// Whether [`key_after`](Self::key_after) is so cheap that it pays to load the table's entry
+    /// for a move before playing it.
+    const LOADS_AHEAD: bool = false;
 
     /// What the cues of a position's moves are read from.
     type Scene: Copy;
@@ -38,10 +41,10 @@ pub trait Tactics: Game {
     /// Hashes the board and the side to move. Positions can repeat only where these keys do.
     fn board_key(&self) -> u64;
 
-    /// The key that a legal move leads to, where it pays to load the table's entry that early.
+    /// The key that a legal move leads to.
     #[inline(always)]
-    fn key_after(&self, _mv: Self::Move) -> Option<u64> {
-        None
+    fn key_after(&self, mv: Self::Move) -> u64 {
+        self.after(mv).key()
     }
 
     /// Judges the last position of `line` by the first time that it comes back, without waiting
@@ -65,11 +68,9 @@ pub trait Tactics: Game {
     /// Whether a legal move that is not idle belongs to the noisy stage.
     fn is_noisy(&self, mv: Self::Move) -> bool;
 
-    /// A quick guess at whether a legal move gives check. It only favours moves in the search.
-    #[inline(always)]
-    fn may_check(&self, _mv: Self::Move) -> bool {
-        false
-    }
+    /// A quick guess at whether a legal move gives check. It only favours moves in the search. A
+    /// scene may tell the same sooner.
+    fn may_check(&self, scene: Option<&Self::Scene>, mv: Self::Move) -> bool;
 
     /// What a move wins on the spot by capture and promotion, on the evaluation's scale.
     fn gain(&self, mv: Self::Move) -> Score;
@@ -91,12 +92,6 @@ pub trait Tactics: Game {
 
     /// `None` where the moves have no cues. The side to move is not in check.
     fn scene<I: Isa>(&self, isa: I) -> Option<Self::Scene>;
-
-    /// The same as [`may_check`](Self::may_check), for a game whose scene tells it sooner.
-    #[inline(always)]
-    fn may_check_in(&self, _scene: &Self::Scene, mv: Self::Move) -> bool {
-        self.may_check(mv)
-    }
 
     /// Whether the scene shows that nothing could take the piece after a quiet move.
     fn is_out_of_reach(scene: &Self::Scene, mv: Self::Move) -> bool;

@@ -150,7 +150,7 @@ impl<G: Evaluate> Worker<'_, G> {
             }
             let candidate = self.weigh(&node, mv, number + 1);
             // Quiescence search seldom waits for the table.
-            let prefetches = depth > 1 && position.key_after(mv).is_some();
+            let prefetches = G::LOADS_AHEAD && depth > 1;
             if prefetches && candidate.evident_loss == 0 {
                 self.prefetch_after(position, mv);
             }

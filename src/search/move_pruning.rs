@@ -27,10 +27,7 @@ impl<G: Evaluate> Worker<'_, G> {
     #[inline(always)]
     pub fn weigh(&self, node: &Node<G>, mv: G::Move, number: usize) -> Candidate<G::Move> {
         let (noisy, scene) = (node.position.is_noisy(mv), &self.frames[node.query.ply].scene);
-        let checks = match scene {
-            Some(scene) => node.position.may_check_in(scene, mv),
-            None => node.position.may_check(mv),
-        };
+        let checks = node.position.may_check(scene.as_ref(), mv);
         let mut reduction = TUNING.reduction(node.query.depth, number)
             - TUNING.spare_pv * i32::from(node.was_pv)
             + TUNING.reduce_at_cut_node * i32::from(node.query.cut)

@@ -33,7 +33,7 @@ impl<G: Tactics> Supplies<'_, G> {
                     #[inline(always)]
                     |mv| {
                         let gain = position.gain(mv);
-                        if gain < least_gain && !position.may_check(mv) {
+                        if gain < least_gain && !position.may_check(None, mv) {
                             forgone = forgone.max(gain);
                             return (0, false);
                         }
@@ -60,7 +60,7 @@ impl<G: Tactics> Supplies<'_, G> {
                     len = 0;
                     for index in 0..moves.len() {
                         moves[len] = moves[index];
-                        len += usize::from(position.may_check(moves[index]));
+                        len += usize::from(position.may_check(None, moves[index]));
                     }
                 }
                 // Checks and evasions are too few to pay for a scene.
@@ -79,7 +79,7 @@ impl<G: Tactics> Supplies<'_, G> {
                         |mv| {
                             let cues = history.cues.score(position, scene, mv);
                             let score = scores.of(position, mv)
-                                + bonus(position.may_check_in(scene, mv))
+                                + bonus(position.may_check(Some(scene), mv))
                                 + cues * TUNING.cue_weight / UNIT;
                             (score.clamp(-0x7fff, 0x7fff), true)
                         },
@@ -87,7 +87,7 @@ impl<G: Tactics> Supplies<'_, G> {
                     None => queue.fill(
                         &scratch[..len],
                         #[inline(always)]
-                        |mv| (scores.of(position, mv) + bonus(position.may_check(mv)), true),
+                        |mv| (scores.of(position, mv) + bonus(position.may_check(None, mv)), true),
                     ),
                 }
             },

@@ -153,8 +153,8 @@ impl<'a, G: Evaluate> Worker<'a, G> {
     /// Starts loading the table's entry for the position that a legal move leads to.
     #[inline(always)]
     pub fn prefetch_after(&self, position: &G, mv: G::Move) {
-        if let Some(key) = position.key_after(mv) {
-            self.table.prefetch(key);
+        if G::LOADS_AHEAD {
+            self.table.prefetch(position.key_after(mv));
         }
     }
 

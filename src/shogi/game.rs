@@ -123,6 +123,7 @@ impl Tactics for Shogi {
     const SLOTS: usize = (Kind::COUNT + Kind::IN_HAND.len()) * Square::COUNT;
     const FOLDED_SLOTS: usize = Gait::COUNT * Square::COUNT;
     const CUES: usize = scene::CUES;
+    const LOADS_AHEAD: bool = true;
 
     type Scene = Scene;
 
@@ -132,8 +133,8 @@ impl Tactics for Shogi {
     }
 
     #[inline(always)]
-    fn key_after(&self, mv: Move) -> Option<u64> {
-        Some(self.full_key_after(mv))
+    fn key_after(&self, mv: Move) -> u64 {
+        self.full_key_after(mv)
     }
 
     fn repetition(line: &[Self]) -> Option<Repetition> {
@@ -166,8 +167,11 @@ impl Tactics for Shogi {
     }
 
     #[inline(always)]
-    fn may_check(&self, mv: Move) -> bool {
-        self.checks_directly(mv)
+    fn may_check(&self, scene: Option<&Scene>, mv: Move) -> bool {
+        match scene {
+            Some(scene) => scene.checks(self, mv),
+            None => self.checks_directly(mv),
+        }
     }
 
     #[inline(always)]
@@ -204,11 +208,6 @@ impl Tactics for Shogi {
     #[inline(always)]
     fn scene<I: Isa>(&self, isa: I) -> Option<Scene> {
         Scene::new(isa, self)
-    }
-
-    #[inline(always)]
-    fn may_check_in(&self, scene: &Scene, mv: Move) -> bool {
-        scene.checks(self, mv)
     }
 
     #[inline(always)]

@@ -136,6 +136,10 @@ pub enum Gait {
 
 impl Gait {
     pub const COUNT: usize = 10;
+    pub const ALL: [Self; Self::COUNT] = {
+        use Gait::*;
+        [Pawn, Lance, Knight, Silver, Bishop, Rook, Gold, King, Horse, Dragon]
+    };
 }
 
 /// A kind with its colour.

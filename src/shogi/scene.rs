@@ -159,21 +159,11 @@ impl Scene {
 /// By gait, where a piece of the side to move would attack `king`.
 #[inline(always)]
 fn checking_squares(position: &Shogi, king: Square) -> [Bitboard; Gait::COUNT] {
-    let from = |gait| attacks::steps(!position.side, gait, king);
-    let diagonal = attacks::bishop(king, position.occupied());
-    let straight = attacks::rook(king, position.occupied());
-    [
-        from(Gait::Pawn),
-        straight & attacks::open_lance(!position.side, king),
-        from(Gait::Knight),
-        from(Gait::Silver),
-        diagonal,
-        straight,
-        from(Gait::Gold),
-        from(Gait::King),
-        diagonal | from(Gait::Horse),
-        straight | from(Gait::Dragon),
-    ]
+    let mut squares = [Bitboard::EMPTY; Gait::COUNT];
+    for gait in Gait::ALL {
+        squares[gait as usize] = attacks::attacks(!position.side, gait, king, position.occupied());
+    }
+    squares
 }
 
 /// As each colour sees it, by the king's square and then the other.
@@ -196,7 +186,7 @@ mod tests {
         for position in positions.iter().filter(|position| !position.is_in_check()) {
             let scene = Scene::new(Plain, position).unwrap();
             for mv in position.moves() {
-                assert_eq!(scene.checks(position, mv), position.may_check(mv));
+                assert_eq!(scene.checks(position, mv), position.may_check(None, mv));
             }
         }
     }

@@ -145,10 +145,10 @@ fn direct_checks_and_board_keys_are_foreseen() {
         for mv in at.moves() {
             let next = at.after(mv);
             assert_eq!(at.board_key_after(mv), next.board_key());
-            assert_eq!(at.key_after(mv), Some(next.key()));
+            assert_eq!(at.key_after(mv), next.key());
             let checkers =
                 next.king(next.side).map(|to| next.attackers(at.side, to, next.occupied()));
-            assert_eq!(at.may_check(mv), checkers.is_some_and(|set| set.contains(mv.to())));
+            assert_eq!(at.may_check(None, mv), checkers.is_some_and(|set| set.contains(mv.to())));
         }
     }
 }
