@@ -158,6 +158,7 @@ impl Tactics for Chu {
     const SLOTS: usize = Piece::KINDS * BOARD_SQUARES;
     const FOLDED_SLOTS: usize = FOLDS * BOARD_SQUARES;
     const CUES: usize = scene::CUES;
+    const BREADTH: usize = 10;
 
     type Scene = scene::Scene;
 

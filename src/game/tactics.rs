@@ -31,6 +31,8 @@ pub trait Tactics: Game {
     const FOLDED_SLOTS: usize;
     /// Every one of the [`cues`](Self::cues) is below this.
     const CUES: usize;
+    /// How many quiet moves are worth trying one ply from the leaves.
+    const BREADTH: usize;
     /// Whether [`key_after`](Self::key_after) is so cheap that it pays to load the table's entry
     /// for a move before playing it.
     const LOADS_AHEAD: bool = false;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::history::QuietEntries;
-use super::node::{Node, Query};
+use super::node::{Node, Query, tempered};
 use super::parameters::{INTERNAL_REDUCTION_MIN_DEPTH, TUNING, UNIT};
 use super::picker::Picker;
 use super::request::Bound;
@@ -158,7 +158,7 @@ impl<G: Evaluate> Worker<'_, G> {
             // Nothing is pruned until some move is known to avoid mate.
             if best > -WON {
                 // Late move pruning: a quiet move this far down the order is seldom best.
-                if quiet_moves >= TUNING.late_move_limit(depth, node.improving) {
+                if quiet_moves >= TUNING.late_move_limit(G::BREADTH, depth, node.improving) {
                     picker.skip_quiet();
                 }
                 let hopeless = Self::is_hopeless(&node, candidate);
@@ -229,6 +229,9 @@ impl<G: Evaluate> Worker<'_, G> {
         if best == -INFINITE {
             // Having no move loses in both games.
             return if excluded.is_some() { node.query.alpha } else { ply as Score - MATE };
+        }
+        if best >= beta {
+            best = tempered(best, beta, depth);
         }
         if let Some(mv) = best_move {
             self.learn(&node, mv, &failures.moves[..failures.len]);

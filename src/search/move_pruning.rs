@@ -12,8 +12,6 @@ pub struct Candidate<M> {
     mv: M,
     pub noisy: bool,
     checks: bool,
-    /// 0 for a noisy move, and for one that comes before its turn in the order.
-    history: i32,
     /// 0 for a noisy move, and where there is no scene.
     pub evident_loss: Score,
     /// What is left after the move and its reduction.
@@ -35,15 +33,13 @@ impl<G: Evaluate> Worker<'_, G> {
             + TUNING.reduce_after_many_cutoffs
                 * i32::from(self.frames[node.query.ply + 1].cutoffs > 2)
             - TUNING.spare_check * i32::from(checks);
-        let (mut history, mut evident_loss) = (0, 0);
+        let mut evident_loss = 0;
         if noisy {
             reduction -= TUNING.spare_noisy;
         } else {
-            history = self.history.quiet_scores(node.position, node.context).of(node.position, mv);
+            let history =
+                self.history.quiet_scores(node.position, node.context).of(node.position, mv);
             reduction -= history * TUNING.spare_history / HISTORY_LIMIT;
-            if Some(mv) == self.frames[node.query.ply].killer {
-                history = 0;
-            }
             if let Some(scene) = scene {
                 evident_loss = node.position.evident_loss(scene, mv);
             }
@@ -54,7 +50,7 @@ impl<G: Evaluate> Worker<'_, G> {
             }
         }
         let depth = (node.query.depth - 1 - reduction.max(0) / UNIT).max(0);
-        Candidate { mv, noisy, checks, history, evident_loss, depth, reduction }
+        Candidate { mv, noisy, checks, evident_loss, depth, reduction }
     }
 
     /// Futility: whether a quiet move could win enough in a search of this depth.
@@ -67,11 +63,7 @@ impl<G: Evaluate> Worker<'_, G> {
 
     #[inline(always)]
     pub fn is_hopeless(node: &Node<G>, candidate: Candidate<G::Move>) -> bool {
-        let has_failed_often =
-            !node.in_check && candidate.history < TUNING.history_floor(node.query.depth);
-        !candidate.noisy
-            && !candidate.checks
-            && (has_failed_often || !Self::might_reach_alpha(node, candidate.depth))
+        !candidate.noisy && !candidate.checks && !Self::might_reach_alpha(node, candidate.depth)
     }
 
     /// Whether a move loses more material than the depth that it gets could win back.

@@ -3,6 +3,7 @@
 use super::history::Context;
 use super::table::Entry;
 use crate::base::Score;
+use crate::base::score::MAX_EVAL;
 use crate::eval::Evaluate;
 
 /// What a parent asks of a node.
@@ -46,4 +47,29 @@ pub struct Node<'a, G: Evaluate> {
     /// The evaluation is above that of two plies ago.
     pub improving: bool,
     pub context: Context,
+}
+
+/// Draws a score that failed high toward `beta`, the more so the less `depth` stands behind it.
+/// Scores that the rules decide are left whole.
+#[inline(always)]
+pub fn tempered(score: Score, beta: Score, depth: i32) -> Score {
+    let is_guess = score < MAX_EVAL && beta > -MAX_EVAL;
+    if is_guess { (score * depth + beta) / (depth + 1) } else { score }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::score::{INFINITE, MATE};
+
+    #[test]
+    fn a_tempered_score_still_fails_high_and_a_mate_keeps_its_distance() {
+        assert_eq!([1, 3].map(|depth| tempered(500, 100, depth)), [300, 400]);
+        for beta in -3..=3 {
+            assert!((beta..=beta + 1).contains(&tempered(beta + 1, beta, 1)));
+        }
+        assert_eq!(tempered(MATE - 5, 0, 1), MATE - 5);
+        assert_eq!(tempered(9 - MATE, 4 - MATE, 1), 9 - MATE);
+        assert_eq!(tempered(0, -INFINITE, 1), 0);
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::node::{Node, Query};
+use super::node::{Node, Query, tempered};
 use super::parameters::*;
 use super::picker::Picker;
 use super::request::Bound;
@@ -26,9 +26,10 @@ impl<G: Evaluate> Worker<'_, G> {
 
         // Reverse futility: the opponent cannot win this much back in the depth left.
         if depth <= REVERSE_FUTILITY_MAX_DEPTH
+            && !node.was_pv
             && guess - TUNING.reverse_futility_margin(depth, node.improving) >= beta
         {
-            return Break((guess + beta) / 2);
+            return Break(tempered(guess, beta, 1));
         }
 
         // Razoring: only a capture could make up this much.

@@ -36,14 +36,12 @@ pub struct Tuning {
     /// How far above beta the evaluation must be for a null move to be tried.
     pub null_move_margin: Score,
     pub probcut_margin: Score,
-    /// Fractions.
-    late_moves: i32,
-    late_moves_growth: i32,
     futility: Score,
     futility_growth: Score,
-    history_floor_growth: i32,
     quiet_exchange: Score,
     quiet_exchange_growth: Score,
+    /// For captures and checks. It is wide, since many a sacrifice is sound.
+    noisy_exchange: Score,
     noisy_exchange_growth: Score,
     /// A fraction.
     singular_growth: i32,
@@ -86,43 +84,41 @@ pub struct Tuning {
 }
 
 pub const TUNING: Tuning = Tuning {
-    aspiration_window: 40,
-    reverse_futility: 40,
-    reverse_futility_growth: 100,
-    reverse_futility_improving: 80,
-    razoring: 300,
-    razoring_growth: 300,
+    aspiration_window: 80,
+    reverse_futility: 28,
+    reverse_futility_growth: 70,
+    reverse_futility_improving: 56,
+    razoring: 275,
+    razoring_growth: 275,
     null_move_reduction: 4096,
     null_move_margin: 0,
-    probcut_margin: 300,
-    late_moves: 6144,
-    late_moves_growth: 2048,
+    probcut_margin: 460,
     futility: 130,
     futility_growth: 120,
-    history_floor_growth: 4000,
-    quiet_exchange: 20,
-    quiet_exchange_growth: 40,
-    noisy_exchange_growth: 180,
+    quiet_exchange: 27,
+    quiet_exchange_growth: 54,
+    noisy_exchange: 200,
+    noisy_exchange_growth: 460,
     singular_growth: 2048,
     double_extension: 40,
     quiescence_moves: 4096,
-    delta_margin: 200,
-    quiescence_exchange: -30,
-    reduce_always: 0,
-    reduce_late: 768,
-    reduce_at_cut_node: 1400,
+    delta_margin: 900,
+    quiescence_exchange: 30,
+    reduce_always: 150,
+    reduce_late: 850,
+    reduce_at_cut_node: 1160,
     reduce_not_improving: 600,
     reduce_after_noisy_table_move: 700,
     reduce_after_many_cutoffs: 700,
     spare_pv: 1024,
     spare_check: 1024,
-    spare_noisy: 1200,
-    spare_history: 1170,
+    spare_noisy: 1620,
+    spare_history: 1600,
     check_bonus: 4000,
-    cue_weight: 1536,
+    cue_weight: 1360,
     tempo: 40,
-    history_bonus: 120,
-    history_bonus_growth: 190,
+    history_bonus: 150,
+    history_bonus_growth: 235,
     history_penalty: 1024,
     history_unanswered: 600,
     correction_rate: 1024,
@@ -146,21 +142,15 @@ impl Tuning {
         (self.null_move_reduction + depth * UNIT / 4 + surplus.min(768) * UNIT / 256) / UNIT
     }
 
-    /// How many quiet moves a node tries.
+    /// How many quiet moves a node tries. `breadth` is that number for an improving node at depth 1.
     #[inline(always)]
-    pub fn late_move_limit(&self, depth: i32, improving: bool) -> usize {
-        ((self.late_moves + self.late_moves_growth * depth * depth) / UNIT) as usize
-            >> u8::from(!improving)
+    pub fn late_move_limit(&self, breadth: usize, depth: i32, improving: bool) -> usize {
+        (breadth * (3 + depth * depth) as usize / 4) >> u8::from(!improving)
     }
 
     #[inline(always)]
     pub fn futility_margin(&self, depth: i32) -> Score {
         self.futility + self.futility_growth * depth
-    }
-
-    #[inline(always)]
-    pub fn history_floor(&self, depth: i32) -> i32 {
-        -self.history_floor_growth * depth
     }
 
     #[inline(always)]
@@ -170,7 +160,7 @@ impl Tuning {
 
     #[inline(always)]
     pub fn noisy_exchange_floor(&self, depth: i32) -> Score {
-        -self.noisy_exchange_growth * depth
+        -self.noisy_exchange - self.noisy_exchange_growth * depth
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! Plays out captures until the evaluation can be trusted.
 
+use super::node::tempered;
 use super::parameters::{TUNING, UNIT};
 use super::picker::Picker;
 use super::request::Bound;
@@ -50,7 +51,7 @@ impl<G: Evaluate> Worker<'_, G> {
             raw = self.recall_or_evaluate(isa, position, ply);
             evaluation = self.corrected(position, ply, raw);
             if evaluation >= beta {
-                return evaluation;
+                return tempered(evaluation, beta, 1);
             }
         }
         let entry = self.table.probe(position.key());

@@ -123,6 +123,7 @@ impl Tactics for Shogi {
     const SLOTS: usize = (Kind::COUNT + Kind::IN_HAND.len()) * Square::COUNT;
     const FOLDED_SLOTS: usize = Gait::COUNT * Square::COUNT;
     const CUES: usize = scene::CUES;
+    const BREADTH: usize = 7;
     const LOADS_AHEAD: bool = true;
 
     type Scene = Scene;
