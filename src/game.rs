@@ -17,7 +17,7 @@ pub use error::{MoveError, PositionError};
 pub use mating::{Choice, Effort, Holding, Mating, Turn};
 pub use outcome::{Outcome, Reason};
 pub use record::Record;
-pub use setup::{SetupError, parse_position};
+pub use setup::{SetupError, parse_position, position_lines};
 pub use tactics::{Repetition, Tactics};
 
 use crate::base::isa::Plain;

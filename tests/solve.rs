@@ -64,9 +64,9 @@ fn a_bad_line_is_named_and_the_rest_go_on_in_order() {
         assert!(run.answers[0].starts_with("1: mate 37 shortest moves "));
         assert_eq!(run.answers[1..], ["4: mate 1 shortest moves G*5b", "5: nomate"]);
         assert_eq!(run.total, "total: 2 mate (2 shortest), 1 nomate, 0 timeout, 2 refused");
-        assert!(
-            run.errors.starts_with("error: line 2: the board has 2 ranks, not 9\nerror: line 3: ")
-        );
+        let errors: Vec<_> = run.errors.lines().collect();
+        assert_eq!(errors[0], "error: line 2: the board has 2 ranks, not 9");
+        assert_eq!(errors[1], "error: line 3: the text is not UTF-8");
         assert!(!run.succeeded);
     }
 }

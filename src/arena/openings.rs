@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::error::MatchError;
 use crate::base::isa::Plain;
-use crate::game::{Game, Notation, Record, Tactics, parse_position, stage};
+use crate::game::{Game, Notation, Record, Tactics, parse_position, position_lines, stage};
 
 /// The opening of each pair of games.
 pub enum Openings<G: Game> {
@@ -42,13 +42,9 @@ impl<G: Tactics> Openings<G> {
         let bytes = fs::read(path).map_err(MatchError::file(path))?;
         let text = String::from_utf8_lossy(&bytes);
         let mut book = Vec::new();
-        for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
-            let line = line.split('#').next().unwrap_or(line).trim_start_matches('\u{feff}').trim();
-            if !line.is_empty() {
-                let at_line =
-                    |cause| MatchError::Line { path: path.into(), number: index + 1, cause };
-                book.push(parse_opening(line, rules, plies).map_err(at_line)?);
-            }
+        for (number, line) in position_lines(&text) {
+            let at_line = |cause| MatchError::Line { path: path.into(), number, cause };
+            book.push(parse_opening(line, rules, plies).map_err(at_line)?);
         }
         if book.is_empty() {
             return Err(MatchError::file(path)(io::Error::other("the file holds no opening")));

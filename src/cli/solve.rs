@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::progress::progress_bar;
 use super::setup::{GameArgs, PositionArgs, with_game};
 use super::{CommandResult, ThreadArgs, parse_seconds};
-use crate::game::{Mating, Notation, parse_position};
+use crate::game::{Mating, Notation, parse_position, position_lines};
 use crate::mate::{Solution, Solver, Verdict};
 
 /// Room for some three million problems.
@@ -39,9 +39,6 @@ pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
 }
-
-/// A line of a file, with its number.
-type Problem<'a> = (usize, &'a str);
 
 #[derive(Default)]
 struct Tally {
@@ -71,7 +68,7 @@ fn solve_one<G: Mating>(args: &Args, position: &G) -> CommandResult {
 
 fn solve_file<G: Mating>(args: &Args, path: &Path, rules: G::Rules) -> CommandResult {
     let text = read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-    let problems = problems(&text);
+    let problems: Vec<_> = position_lines(&text).collect();
     if problems.is_empty() {
         return Err(format!("{} has no problems in it", path.display()).into());
     }
@@ -147,15 +144,6 @@ fn read(path: &Path) -> io::Result<String> {
         return Err(io::Error::other(format!("it is larger than {MAX_FILE_MEGABYTES} MB")));
     }
     Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// Leaves out blank lines, and comments from `#` on.
-fn problems(text: &str) -> Vec<Problem<'_>> {
-    let lines = text.lines().flat_map(|line| line.split('\r')).map(|line| {
-        let line = line.split_once('#').map_or(line, |(before, _)| before);
-        line.trim_start_matches('\u{feff}').trim()
-    });
-    (1..).zip(lines).filter(|(_, line)| !line.is_empty()).collect()
 }
 
 fn solve<G: Mating>(

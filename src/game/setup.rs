@@ -11,6 +11,17 @@ pub enum SetupError {
     Position(#[from] PositionError),
     #[error("{error} (move {number})")]
     Move { number: usize, error: MoveError },
+    #[error("the text is not UTF-8")]
+    Encoding,
+}
+
+/// The lines of a file of positions, numbered from 1, without blank ones and comments from `#` on.
+pub fn position_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = text.lines().flat_map(|line| line.split('\r')).map(|line| {
+        let line = line.split_once('#').map_or(line, |(before, _)| before);
+        line.trim_start_matches('\u{feff}').trim()
+    });
+    (1..).zip(lines).filter(|(_, line)| !line.is_empty())
 }
 
 /// Reads `[position] [startpos | [sfen | fen] POSITION] [moves] MOVE…`. The word `moves` is needed
@@ -20,6 +31,9 @@ pub fn parse_position<G: Game>(
     notation: Notation,
     rules: G::Rules,
 ) -> Result<Record<G>, SetupError> {
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(SetupError::Encoding);
+    }
     let mut words = text.trim_start_matches('\u{feff}').split_whitespace().peekable();
     words.next_if_eq(&"position");
     let announced = words.next_if(|word| matches!(*word, "sfen" | "fen")).is_some();
