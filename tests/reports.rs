@@ -58,6 +58,14 @@ fn perpetual_check_loses_when_the_evasion_completes_it() {
 }
 
 #[test]
+fn a_mate_is_not_put_off_by_a_check_whose_evasion_completes_a_perpetual() {
+    let cycles = " 2e1e 1a2a 1e2e 2a1a".repeat(2);
+    let setup = from("8k/9/9/9/7R1/9/ggg6/9/K8 b - 1") + &cycles + " 2e1e 1a2a";
+    assert_eq!(result(&format!("{setup} 1e2e 2a1a")), "gote perpetual check");
+    assert_ne!(best_move(&setup, "depth 6"), "1e2e");
+}
+
+#[test]
 fn a_declaration_is_made_when_it_wins() {
     assert_eq!(best_move(&from(DECLARATION), "depth 1"), "win");
     assert_eq!(best_move(&from(DECLARATION), "infinite"), "win");

@@ -25,12 +25,18 @@ pub(super) trait Refereed: Game {
 }
 
 impl Refereed for Shogi {
-    /// Referees call the check that completes a perpetual an illegal move.
+    /// Referees call a perpetual check a foul, whether the check or its evasion completes it.
     fn is_last_resort(record: &Record<Self>, mv: Self::Move, _: &Job) -> bool {
         let next = record.position().after(mv);
         let loss = Outcome::win(next.side(), Reason::PerpetualCheck);
-        record.line().iter().any(|earlier| earlier.key() == next.key())
-            && Self::outcome(&[record.line(), &[next]].concat()) == Some(loss)
+        let is_foul = |sequel: &[Self]| {
+            let repeats = |now: &Self| record.line().iter().any(|then| then.key() == now.key());
+            sequel.last().is_some_and(repeats)
+                && Self::outcome(&[record.line(), sequel].concat()) == Some(loss)
+        };
+        next.in_check(Plain)
+            && (is_foul(&[next])
+                || next.moves().into_iter().any(|evasion| is_foul(&[next, next.after(evasion)])))
     }
 }
 
