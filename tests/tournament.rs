@@ -101,6 +101,31 @@ fn a_torn_log_resumes_to_the_same_games_and_files() {
     assert_eq!((arena.column("moves"), arena.read("pgn"), arena.read("usi")), (moves, pgn, usi));
 }
 
+/// The files hold version 1 of the format, and must never be made again.
+#[test]
+fn stored_logs_still_resume() {
+    let shogi = "--each depth=2 --openings book";
+    let chu = "--game chu --rules lishogi --each tc=1+0.01 option.USI_Hash=4 \
+               --resign movecount=3 score=3500 --seed 7";
+    for (log, flags, score) in [
+        (include_str!("data/shogi-v1-match.jsonl"), shogi, "1 - 1 - 2"),
+        (include_str!("data/chu-v1-match.jsonl"), chu, "0 - 0 - 4"),
+    ] {
+        let arena = Arena::new();
+        let program = Value::from(env!("CARGO_BIN_EXE_shishi")).to_string();
+        let log = log.replace(r#""shishi""#, &program);
+        arena.write("log", &log);
+        arena.write("book", "7g7f 3c3d\n4k4/9/4P4/9/9/9/9/9/4K4 b G 1\n");
+        let out = arena.play(&format!(
+            "--engine cmd=$SHISHI name=A --engine cmd=$SHISHI name=B proto=xboard {flags} \
+             --games 4 --maxmoves 4 --log log"
+        ));
+        assert!(out.contains("Resuming after 4 games"), "{out}");
+        assert!(out.contains(&format!("Score of A vs B: {score}")), "{out}");
+        assert_eq!(arena.read("log"), log);
+    }
+}
+
 #[test]
 fn a_file_that_is_not_this_matchs_log_is_left_alone() {
     let arena = Arena::new();

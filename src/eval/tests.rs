@@ -111,3 +111,36 @@ fn a_file_is_read_back_whole_or_refused() {
     assert!(matches!(with_flipped(5000), Fault::Checksum));
     assert!(matches!(fault(&bytes[..5000]), Fault::Length(length) if length == bytes.len()));
 }
+
+/// Sums the scores two plies on from each position, by a file of version 1 with arbitrary weights.
+fn version_1_total<G: Evaluate>(board_size: u16, rows: u16, sfens: [&str; 2]) -> i64 {
+    let width: u16 = 32;
+    let weight = |index: u32| i16::from(crc32fast::hash(&index.to_le_bytes()) as i8);
+    let indices = 0..u32::from(rows) * u32::from(width);
+    let weights: Vec<_> = indices.flat_map(|index| weight(index).to_le_bytes()).collect();
+    let shape = [1, board_size, rows, width].map(u16::to_le_bytes).concat();
+    let checksum = crc32fast::hash(&weights).to_le_bytes();
+    let bytes = [&b"ShishiNN"[..], &shape, &checksum, &weights].concat();
+    let network = Network::from_bytes(&bytes).unwrap();
+
+    let children = |position: G| position.moves().into_iter().map(move |mv| position.after(mv));
+    let roots = sfens.map(|sfen| G::from_text(sfen, Notation::Usi, Default::default()).unwrap());
+    let leaves = roots.into_iter().flat_map(children).flat_map(children);
+    leaves.map(|leaf| i64::from(fresh_score(Some(&network), &leaf))).sum()
+}
+
+/// Other totals would mean that users' networks are misread: that takes a new version.
+#[test]
+fn the_rows_of_a_version_1_network_keep_their_meaning() {
+    let shogi = [
+        "1r2k2+P1/8l/l1s3+Nsp/p1ppp1pg1/1p3p1nP/P1PlP1PB1/SP3P3/2KG1S1G1/LN7 b BPrgnp 85",
+        "+R5sGl/1S4g2/1p1k1p1p1/p2b4p/2NppsLP1/P2n5/1P1NPPP1P/1G2R3L/L3K2+b1 w NPgs3p 100",
+    ];
+    let chu = [
+        "lfc1gekgs1fl/a2stxotc2a/mvr1dqndb2m/pppp1pp1p+B1p/3ip2p1b2/11N/12/3IP3I3/\
+         PPPP1TPPPP+hP/MVR1D2DHR1M/A2OT1X1GB1A/LFCSGKE1SCFL b - 43",
+        "l3g1kg4/ac3tet4/m11/5r2p3/pvp4f4/3n8/4p1N5/PpF2P2P2+L/M11/1V4D5/A3TOXT4/L3GKEG4 b - 261",
+    ];
+    let totals = [version_1_total::<Shogi>(9, 7529, shogi), version_1_total::<Chu>(12, 26805, chu)];
+    assert_eq!(totals, [7_993_035, 3_216_105]);
+}
