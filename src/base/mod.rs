@@ -5,6 +5,7 @@ pub mod isa;
 pub mod memory;
 mod move_list;
 pub mod score;
+pub mod text;
 mod zobrist;
 
 pub use colour::Colour;
