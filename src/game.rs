@@ -73,6 +73,12 @@ pub trait Game: Copy + Send + Sync + 'static {
     /// end. [`Record::parse_move`] knows those.
     fn parse_move(&self, text: &str, notation: Notation) -> Result<Self::Move, MoveError>;
 
+    /// As [`parse_move`](Self::parse_move), for a move that a client says was played. It also
+    /// reads those that the rules forbid but a server is known to let through.
+    fn parse_played_move(&self, text: &str, notation: Notation) -> Result<Self::Move, MoveError> {
+        self.parse_move(text, notation)
+    }
+
     fn move_text(&self, mv: Self::Move, notation: Notation) -> String;
 
     fn side(&self) -> Colour;
@@ -100,11 +106,18 @@ pub trait Game: Copy + Send + Sync + 'static {
     /// It is asked at every node, so it rules that out quickly.
     fn decided(&self) -> Option<Outcome>;
 
-    /// The result if the game has ended, for any reason, in the last position of `line`.
+    /// The result if the game has ended in the last position of `line`. The earlier ones matter
+    /// only once it has occurred four times. [`Record::outcome`] adds the loss of a side whose
+    /// every move would be a banned repeat.
     fn outcome(line: &[Self]) -> Option<Outcome>;
 
-    /// Whether history forbids moving from the last position of `line` to `next`.
-    fn is_banned(_line: &[Self], _next: &Self) -> bool {
+    /// Equal in the positions that the rules of repetition count as the same.
+    fn repetition_key(&self) -> u64 {
+        self.key()
+    }
+
+    /// Whether a move is illegal if it repeats a position.
+    fn bans_repeats(&self) -> bool {
         false
     }
 

@@ -79,10 +79,17 @@ pub(super) fn is_usual_start<G: Game>(position: &G) -> bool {
 
 fn parse_opening<G: Game>(line: &str, rules: G::Rules, plies: usize) -> Result<Opening<G>, String> {
     let record = parse_position::<G>(line, Notation::Usi, rules).map_err(|it| it.to_string())?;
-    let moves = record.moves()[..plies.min(record.moves().len())].to_vec();
-    match (0..=moves.len()).find_map(|ply| G::outcome(&record.line()[..=ply])) {
+    // The referee is stricter than a client: it allows no move past the end, and no illegal one.
+    let mut opening = Record::new(record.line()[0]);
+    for &mv in record.moves().iter().take(plies) {
+        if opening.outcome().is_none() {
+            let text = opening.position().move_text(mv, Notation::Usi);
+            opening.play_text(&text, Notation::Usi).map_err(|it| it.to_string())?;
+        }
+    }
+    match opening.outcome() {
         Some(outcome) => Err(format!("the game is already over ({outcome})")),
-        None => Ok(Opening { start: record.line()[0], moves }),
+        None => Ok(Opening { start: record.line()[0], moves: opening.moves().to_vec() }),
     }
 }
 
@@ -100,7 +107,7 @@ pub fn random_opening<G: Tactics>(start: G, plies: usize, rng: &mut Rng) -> Reco
         let played = moves.into_iter().any(|mv| {
             let sound =
                 position.is_safe(Plain, mv, in_check) && position.exchange_wins(Plain, mv, 0);
-            if !sound || G::is_banned(record.line(), &position.after(mv)) {
+            if !sound || record.is_banned(mv) {
                 return false;
             }
             record.play(mv);

@@ -1,11 +1,22 @@
-//! Legal moves that other programs mishandle, and that an engine therefore avoids.
+//! Moves that other programs misjudge: legal ones to avoid, and illegal ones to put up with.
 
 use super::moves::Move;
 use super::position::Chu;
+use super::square::Square;
 use crate::base::isa::Plain;
 use crate::game::Record;
 
 impl Chu {
+    /// Whether only the counter-strike ban on a falcon's or eagle's first step forbids the move,
+    /// under `lishogi` rules. lishogi's server does not check that step, though its board does.
+    pub(super) fn is_first_step_counter_strike(&self, mv: Move) -> bool {
+        let [on_the_way, at_the_end] = self.victims(mv);
+        self.rules.is_lishogi()
+            && on_the_way.is_lion()
+            && (!at_the_end.is_lion() || mv.to() == self.lion_taken)
+            && Self { lion_taken: Square::NONE, ..*self }.accepts(Plain, mv)
+    }
+
     /// Whether HaChu, under `Promote on entry`, would refuse the move or read it as another.
     pub fn troubles_hachu(&self, mv: Move) -> bool {
         let (piece, us) = (self.piece_on(mv.from()), self.side);

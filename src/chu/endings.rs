@@ -81,11 +81,8 @@ impl Chu {
 /// Where in `earlier` the position that follows it has stood before, latest first.
 fn occurrences<'a>(earlier: &'a [Chu], position: &'a Chu) -> impl Iterator<Item = usize> + 'a {
     let reach = earlier.len().min(position.reversible_plies as usize);
-    (2..=reach).step_by(2).map(|back| earlier.len() - back).filter(|&index| {
-        let other = &earlier[index];
-        other.board_key == position.board_key
-            && (!position.rules.is_lishogi() || other.lion_taken == position.lion_taken)
-    })
+    let indices = (2..=reach).step_by(2).map(|back| earlier.len() - back);
+    indices.filter(|&index| earlier[index].repetition_key() == position.repetition_key())
 }
 
 /// The side that alone attacked with each of the moves that led to these positions.
@@ -99,15 +96,10 @@ fn chaser(cycle: &[Chu]) -> Option<Colour> {
     }
 }
 
-pub(super) fn is_banned(line: &[Chu], next: &Chu) -> bool {
-    next.rules.bans_repeats() && occurrences(line, next).next().is_some()
-}
-
 pub(super) fn outcome(line: &[Chu]) -> Option<Outcome> {
     let position = line.last()?;
     position.ending().or_else(|| fourfold(line)).or_else(|| {
-        let stuck = position.moves().into_iter().all(|mv| is_banned(line, &position.after(mv)));
-        stuck.then_some(Outcome::win(!position.side, Reason::NoMove))
+        position.moves().is_empty().then_some(Outcome::win(!position.side, Reason::NoMove))
     })
 }
 

@@ -15,6 +15,9 @@ use crate::game::{Choice, Effort, Game, Holding, Mating, Turn};
 const SMALL_FORCE: Score = 3500;
 
 impl Mating for Chu {
+    /// A board of lions has thousands of moves, so one node can take milliseconds.
+    const POLL_INTERVAL: u32 = 1;
+
     #[inline(always)]
     fn problem_key(&self) -> u64 {
         self.full_key()
@@ -48,7 +51,7 @@ impl Mating for Chu {
             &moves,
             #[inline(always)]
             |mv, next| {
-                if next.beheaded || !next.takes_all_royals(isa) {
+                if next.is_defended(isa) {
                     list(choice(mv, next));
                 }
             },
@@ -57,7 +60,11 @@ impl Mating for Chu {
     }
 
     #[inline(always)]
-    fn final_check<I: Isa>(&self, isa: I) -> Result<Move, Holding> {
+    fn final_check<I: Isa>(
+        &self,
+        isa: I,
+        should_stop: &mut impl FnMut() -> bool,
+    ) -> Result<Move, Holding> {
         isa.enter(
             #[inline(always)]
             || {
@@ -68,6 +75,9 @@ impl Mating for Chu {
                 for &check in checks.iter() {
                     if self.after(check).has_no_defence(isa) {
                         return Ok(check);
+                    }
+                    if should_stop() {
+                        break;
                     }
                 }
                 Err(Holding::NONE)
@@ -118,11 +128,29 @@ impl Chu {
     /// Whether the side to move, which is in check, is mated.
     #[inline(always)]
     pub(super) fn has_no_defence<I: Isa>(&self, isa: I) -> bool {
-        let mut is_mate = self.king(self.side).is_none_or(|king| self.flights(isa, king) == 0);
-        if is_mate {
-            self.defences(isa, &mut |_| is_mate = false);
+        if self.king(self.side).is_some_and(|king| self.flights(isa, king) != 0) {
+            return false;
         }
-        is_mate
+        let (mut moves, mut is_defended) = (MoveList::new(), false);
+        self.likely_defences(isa, &mut moves);
+        for mv in moves.chunks(1) {
+            self.each_variant(
+                isa,
+                mv,
+                #[inline(always)]
+                |_, next| is_defended |= next.is_defended(isa),
+            );
+            if is_defended {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Whether the move that led here was a defence: it won, or saved the last royal for now.
+    #[inline(always)]
+    fn is_defended<I: Isa>(&self, isa: I) -> bool {
+        self.beheaded || !self.takes_all_royals(isa)
     }
 
     #[inline(always)]
@@ -157,11 +185,24 @@ impl Chu {
         if let Some(king) = self.king(!self.side) {
             return self.is_attacked(isa, king, self.side);
         }
-        let mut takes = false;
-        if self.pieces(!self.side, Class::Royal).len() == 2 {
-            self.each_double_capture(isa, |mv| takes |= self.takes_last_royal(mv));
+        let mut royals = self.pieces(!self.side, Class::Royal);
+        let (Some(one), Some(other), None) = (royals.next(), royals.next(), royals.next()) else {
+            return false;
+        };
+        one.distance(other) == 1
+            && (self.takes_both(isa, one, other) || self.takes_both(isa, other, one))
+    }
+
+    /// Whether the side to move has a move of two steps by way of `via` to `to`.
+    #[inline(always)]
+    fn takes_both<I: Isa>(&self, isa: I, via: Square, to: Square) -> bool {
+        let Some(second) = Direction::between(via, to) else { return false };
+        for back in Direction::each(star::neighbours(via) & self.lines[self.side].around(via)) {
+            if self.accepts(isa, Move::two_steps(via.step(back), back.opposite(), second)) {
+                return true;
+            }
         }
-        takes
+        false
     }
 
     /// Visits the moves of two steps that capture on the first.
@@ -181,16 +222,19 @@ impl Chu {
         }
     }
 
-    /// The directions in which the king of the side to move can step out of all attack.
+    /// The directions in which the king of the side to move may legally step out of all attack.
     #[inline(always)]
     fn flights<I: Isa>(&self, isa: I, king: Square) -> u8 {
         let mut flights = 0;
         for direction in
             Direction::each(star::neighbours(king) & !self.lines[self.side].around(king))
         {
-            let mut siege = Siege::new(isa, self, king.step(direction));
+            let to = king.step(direction);
+            let mut siege = Siege::new(isa, self, to);
             siege.lift(king);
-            if siege.attackers(!self.side) == 0 {
+            if siege.attackers(!self.side) == 0
+                && self.lion_rules_allow(isa, Move::direct(king, star::slot_of(king, to), false))
+            {
                 flights |= direction.bit();
             }
         }

@@ -35,6 +35,7 @@ pub use position::Chu;
 pub use rules::{RuleSet, Rules};
 pub use square::Square;
 
+use crate::base::isa::Plain;
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
     Delta, Game, MoveError, Notation, Outcome, PositionError, Repetition, Tactics, Token,
@@ -67,7 +68,13 @@ impl Game for Chu {
     }
 
     fn parse_move(&self, text: &str, notation: Notation) -> Result<Move, MoveError> {
-        self.read_move(text, notation)
+        self.read_move(text, notation, |mv| self.accepts(Plain, mv))
+    }
+
+    fn parse_played_move(&self, text: &str, notation: Notation) -> Result<Move, MoveError> {
+        self.read_move(text, notation, |mv| {
+            self.accepts(Plain, mv) || self.is_first_step_counter_strike(mv)
+        })
     }
 
     fn move_text(&self, mv: Move, notation: Notation) -> String {
@@ -127,8 +134,15 @@ impl Game for Chu {
         endings::outcome(line)
     }
 
-    fn is_banned(line: &[Self], next: &Self) -> bool {
-        endings::is_banned(line, next)
+    /// Only lishogi counts the lion field, and it has no deferrals.
+    #[inline(always)]
+    fn repetition_key(&self) -> u64 {
+        if self.rules.is_lishogi() { self.full_key() } else { self.board_key }
+    }
+
+    #[inline(always)]
+    fn bans_repeats(&self) -> bool {
+        self.rules.bans_repeats()
     }
 }
 

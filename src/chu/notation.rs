@@ -6,7 +6,6 @@ use super::position::Chu;
 use super::rules::Rules;
 use super::square::{Direction, SIZE, Square};
 use super::star;
-use crate::base::isa::Plain;
 use crate::game::{MoveError, Notation, PositionError, board_text};
 
 pub const START_SFEN: &str = "lfcsgekgscfl/a1b1txot1b1a/mvrhdqndhrvm/pppppppppppp/3i4i3/12/\
@@ -86,7 +85,12 @@ impl Chu {
         board_text::diagram(&self.squares(), SIZE)
     }
 
-    pub(super) fn read_move(&self, text: &str, notation: Notation) -> Result<Move, MoveError> {
+    pub(super) fn read_move(
+        &self,
+        text: &str,
+        notation: Notation,
+        is_allowed: impl Fn(Move) -> bool,
+    ) -> Result<Move, MoveError> {
         let mv = if notation == Notation::XBoard && text == XBOARD_PASS {
             self.first_pass()
         } else {
@@ -101,7 +105,7 @@ impl Chu {
                 (_, Some(_), _, true) => None,
             }
         };
-        mv.filter(|&mv| self.accepts(Plain, mv)).ok_or_else(|| MoveError::Illegal(text.to_owned()))
+        mv.filter(|&mv| is_allowed(mv)).ok_or_else(|| MoveError::Illegal(text.to_owned()))
     }
 
     pub(super) fn write_move(&self, mv: Move, notation: Notation) -> String {

@@ -3,7 +3,7 @@ use serde_json::Value;
 use super::*;
 use crate::base::isa::Plain;
 use crate::game::perft::{self, LastPly};
-use crate::game::{Record, laws};
+use crate::game::{Record, laws, parse_position};
 
 const CLASSIC: Rules =
     Rules { set: RuleSet::Classic, promote_on_entry: false, okazaki: false, allow_repeats: false };
@@ -111,6 +111,30 @@ fn the_okazaki_rule_frees_an_unprotected_lion() {
 }
 
 #[test]
+fn a_first_step_counter_strike_is_taken_from_a_lishogi_client_and_never_offered() {
+    for (falcon, ahead, mv, rules, is_taken) in [
+        ("5+h6", "5N6/12", "7c7d7c", LISHOGI, true),
+        ("5+h6", "5N6/12", "7c7d7e", LISHOGI, true),
+        ("4+d7", "5N6/12", "8c7d6e", LISHOGI, true),
+        ("5+h6", "5N6/12", "7c7d7c", CLASSIC, false),
+        ("5+h6", "5N6/12", "7c7d", LISHOGI, false),
+        ("5+h6", "5N6/12", "7c7d6d", LISHOGI, false),
+        ("5+h6", "5N6/5N6", "7c7d7e", LISHOGI, false),
+        ("5+h6", "5P6/5N6", "7c7d7e", LISHOGI, false),
+    ] {
+        let sfen = format!("11k/12/{falcon}/{ahead}/12/n11/R11/12/12/12/G10K b - 1");
+        let sent =
+            parse_position::<Chu>(&format!("{sfen} moves 12h12g {mv}"), Notation::Usi, rules);
+        assert_eq!(sent.is_ok(), is_taken, "{sfen} {mv}");
+        let record = record(&sfen, rules, ["12h12g"]);
+        let text = |mv| record.position().move_text(mv, Notation::Usi);
+        assert!(
+            !allows(&record, mv) && record.continuations().into_iter().all(|it| text(it) != mv)
+        );
+    }
+}
+
+#[test]
 fn allowed_repeats_count_against_the_repeater_unless_it_was_in_check() {
     let rules = Rules { allow_repeats: true, ..CLASSIC };
     let sfen = "k11/12/12/12/12/1R10/12/12/12/12/12/11K b - 1";
@@ -190,4 +214,35 @@ fn moves_that_other_programs_mishandle_are_known() {
     let troubles =
         |mv| record.position().troubles_hachu(record.parse_move(mv, Notation::Usi).unwrap());
     assert_eq!(["9d9c+", "9d9c", "4b4a", "4b4a+"].map(troubles), [true, false, true, false]);
+}
+
+/// Only the two go-betweens can move, each along its file.
+const CORRIDORS: &str = "P11/12/I11/12/12/12/12/12/12/11i/12/11p b - 1";
+
+#[test]
+fn a_record_finds_the_repeats_that_a_scan_of_its_line_does() {
+    let mut rng = fastrand::Rng::with_seed(6);
+    let allowed = Rules { allow_repeats: true, ..CLASSIC };
+    for (rules, ending) in
+        [(CLASSIC, Some("no-move")), (LISHOGI, Some("repetition")), (allowed, None)]
+    {
+        let (mut record, mut endings) = (record(CORRIDORS, rules, []), Vec::new());
+        for _ in 0..1000 {
+            let position = *record.position();
+            let is_new = |next: Chu| record.line().iter().all(|it| it.board_key != next.board_key);
+            let mut moves = position.moves();
+            moves.retain(|&mv| rules != CLASSIC || is_new(position.after(mv)));
+            assert_eq!(record.continuations(), moves);
+            let stuck = Outcome::win(!position.side, crate::game::Reason::NoMove);
+            let outcome = Chu::outcome(record.line()).or(moves.is_empty().then_some(stuck));
+            assert_eq!(record.outcome(), outcome);
+            endings.extend(outcome.map(|outcome| outcome.reason.to_string()));
+            moves.retain(|mv| !mv.promotes());
+            match rng.choice(moves).filter(|_| outcome.is_none() && rng.u8(..8) != 0) {
+                Some(mv) => record.play(mv),
+                None => _ = record.undo(),
+            }
+        }
+        assert_eq!(endings.first().map(String::as_str), ending);
+    }
 }

@@ -97,14 +97,14 @@ impl Board {
     /// The engine's own spelling of a move, if it is legal.
     pub fn spell(&self, text: &str) -> Result<String, MoveError> {
         with_record!(&self.record, record => {
-            let mv = record.parse_continuation(text, self.notation)?;
+            let mv = record.parse_played_move(text, self.notation)?;
             Ok(record.position().move_text(mv, self.notation))
         })
     }
 
     pub fn play(&mut self, text: &str) -> Result<(), MoveError> {
         with_record!(&mut self.record, record => {
-            record.play(record.parse_continuation(text, self.notation)?);
+            record.play(record.parse_played_move(text, self.notation)?);
         });
         Ok(())
     }

@@ -85,6 +85,10 @@ pub struct Effort {
 /// The methods about hands have defaults for a game without them. The two hands of a position
 /// share a fixed stock, so more for the attacker is less for the defender.
 pub trait Mating: Tactics {
+    /// How many steps the solver may take between two looks at the clock. That many must be quick
+    /// on the most crowded board that the game allows.
+    const POLL_INTERVAL: u32;
+
     /// Hashes everything that decides which moves are legal, apart from the hands.
     fn problem_key(&self) -> u64;
 
@@ -96,8 +100,13 @@ pub trait Mating: Tactics {
     /// strength backfires here: whether one might be illegal against weaker pieces.
     fn defences<I: Isa>(&self, isa: I, list: &mut impl FnMut(Choice<Self::Move>)) -> bool;
 
-    /// A check with no defence, or else a holding up to which there is none.
-    fn final_check<I: Isa>(&self, isa: I) -> Result<Self::Move, Holding>;
+    /// A check with no defence, or else a holding up to which there is none. It may give up when
+    /// `should_stop` says so, and the error then means nothing.
+    fn final_check<I: Isa>(
+        &self,
+        isa: I,
+        should_stop: &mut impl FnMut() -> bool,
+    ) -> Result<Self::Move, Holding>;
 
     /// A first guess at the position after a check.
     fn guess_check<I: Isa>(&self, isa: I, mv: Self::Move) -> Effort;

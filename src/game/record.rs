@@ -1,6 +1,8 @@
 //! A game so far, and the checked way to add to it.
 
-use super::{Game, MoveError, Notation, Outcome};
+use std::collections::HashMap;
+
+use super::{Game, MoveError, Notation, Outcome, Reason};
 
 /// A starting position and the legal moves played from it.
 #[derive(Clone)]
@@ -8,11 +10,15 @@ pub struct Record<G: Game> {
     /// One more than `moves`.
     positions: Vec<G>,
     moves: Vec<G::Move>,
+    /// How often each [`Game::repetition_key`] occurs in `positions`, so that a move costs the
+    /// same however long the game is.
+    occurrences: HashMap<u64, u32>,
 }
 
 impl<G: Game> Record<G> {
     pub fn new(start: G) -> Self {
-        Self { positions: vec![start], moves: Vec::new() }
+        let occurrences = HashMap::from([(start.repetition_key(), 1)]);
+        Self { positions: vec![start], moves: Vec::new(), occurrences }
     }
 
     pub fn position(&self) -> &G {
@@ -30,7 +36,14 @@ impl<G: Game> Record<G> {
 
     /// `None` while the game goes on.
     pub fn outcome(&self) -> Option<Outcome> {
-        G::outcome(&self.positions)
+        let position = self.position();
+        let is_fourfold = self.occurrences(position) >= 4;
+        let line = if is_fourfold { self.line() } else { std::slice::from_ref(position) };
+        G::outcome(line).or_else(|| {
+            let is_stuck =
+                position.bans_repeats() && position.moves().iter().all(|&mv| self.is_banned(mv));
+            is_stuck.then_some(Outcome::win(!position.side(), Reason::NoMove))
+        })
     }
 
     /// The moves that may be played now: none once the game is over.
@@ -57,8 +70,13 @@ impl<G: Game> Record<G> {
 
     /// Reads any spelling of one of the [`continuations`](Self::continuations).
     pub fn parse_continuation(&self, text: &str, notation: Notation) -> Result<G::Move, MoveError> {
-        let mv = self.position().parse_move(text, notation)?;
-        if self.is_banned(mv) { Err(MoveError::Repeats(text.to_owned())) } else { Ok(mv) }
+        self.unless_banned(self.position().parse_move(text, notation)?, text)
+    }
+
+    /// Reads a move that a client says was played: a continuation, or one that only
+    /// [a server allows](Game::parse_played_move).
+    pub fn parse_played_move(&self, text: &str, notation: Notation) -> Result<G::Move, MoveError> {
+        self.unless_banned(self.position().parse_played_move(text, notation)?, text)
     }
 
     /// Plays a move from outside, if it may be played now.
@@ -70,18 +88,30 @@ impl<G: Game> Record<G> {
 
     /// Plays a legal move, trusting the caller.
     pub fn play(&mut self, mv: G::Move) {
-        self.positions.push(self.position().after(mv));
+        let next = self.position().after(mv);
+        *self.occurrences.entry(next.repetition_key()).or_default() += 1;
+        self.positions.push(next);
         self.moves.push(mv);
     }
 
     /// Takes back the last move, if there is one.
     pub fn undo(&mut self) -> Option<G::Move> {
         let mv = self.moves.pop()?;
-        self.positions.pop();
+        let key = self.positions.pop()?.repetition_key();
+        self.occurrences.entry(key).and_modify(|count| *count -= 1);
         Some(mv)
     }
 
-    fn is_banned(&self, mv: G::Move) -> bool {
-        G::is_banned(&self.positions, &self.position().after(mv))
+    /// Whether the move would repeat a position, under rules that forbid that.
+    pub fn is_banned(&self, mv: G::Move) -> bool {
+        self.position().bans_repeats() && self.occurrences(&self.position().after(mv)) > 0
+    }
+
+    fn unless_banned(&self, mv: G::Move, text: &str) -> Result<G::Move, MoveError> {
+        if self.is_banned(mv) { Err(MoveError::Repeats(text.to_owned())) } else { Ok(mv) }
+    }
+
+    fn occurrences(&self, position: &G) -> u32 {
+        self.occurrences.get(&position.repetition_key()).copied().unwrap_or(0)
     }
 }

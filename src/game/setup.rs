@@ -47,7 +47,7 @@ pub fn parse_position<G: Game>(
     };
     let mut record = Record::new(start);
     for (word, number) in words.zip(1..) {
-        let mv = record.parse_continuation(word, notation);
+        let mv = record.parse_played_move(word, notation);
         record.play(mv.map_err(|error| SetupError::Move { number, error })?);
     }
     Ok(record)

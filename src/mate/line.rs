@@ -4,10 +4,12 @@
 //! proves again what is missing, and where a mate turns out quicker than its bound, goes back to
 //! let the defender think again. In the finished line no other defence lasts longer.
 
+use std::collections::HashSet;
+
 use super::prover::{Answer, Prover};
 use super::status::{Plies, Status};
 use crate::base::isa::Plain;
-use crate::game::Mating;
+use crate::game::{Mating, Record};
 
 /// A check, and the answers to it.
 struct Round<G: Mating> {
@@ -102,12 +104,10 @@ fn mate_within<G: Mating>(prover: &mut Prover<G>, position: &G, limit: Plies) ->
 
 /// Whether the line never comes back to a position, nor to a board where the rules forbid that.
 pub fn never_repeats<G: Mating>(root: &G, line: &[G::Move]) -> bool {
-    let mut positions = vec![*root];
+    let (mut record, mut keys) = (Record::new(*root), HashSet::from([root.key()]));
     line.iter().all(|&mv| {
-        let next = positions[positions.len() - 1].after(mv);
-        let is_banned = next.side() != root.side() && G::is_banned(&positions, &next);
-        let is_new = positions.iter().all(|earlier| earlier.key() != next.key());
-        positions.push(next);
-        is_new && !is_banned
+        let is_banned = record.position().side() == root.side() && record.is_banned(mv);
+        record.play(mv);
+        keys.insert(record.position().key()) && !is_banned
     })
 }

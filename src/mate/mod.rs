@@ -7,6 +7,7 @@ mod path;
 mod plain;
 mod prover;
 mod status;
+mod stop;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -61,7 +62,7 @@ impl Solver {
     }
 
     /// Looks for a mate by the side to move, then for shorter ones until it has the shortest.
-    /// `should_stop` is asked a few thousand times a second; the best line so far is then returned.
+    /// `should_stop` is asked at least every few milliseconds; the best line so far is then returned.
     pub fn solve<G: Mating>(
         &mut self,
         position: &G,

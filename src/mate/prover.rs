@@ -5,17 +5,15 @@
 use super::node::{Child, NO_THRESHOLD, Node, Task, hand_before};
 use super::path::{Name, Path};
 use super::status::{Escape, Mate, Plies, Status};
+use super::stop::StopPoller;
 use super::table::{Hints, Scope, Table};
 use crate::base::isa::dispatch;
 use crate::base::{Colour, Isa};
 use crate::game::{Effort, Holding, Mating};
 
-/// Nodes between two questions to the caller about stopping.
-pub const POLL_INTERVAL: u64 = 128;
-
 pub struct Prover<'a, G: Mating> {
     table: &'a mut Table,
-    should_stop: &'a dyn Fn() -> bool,
+    stop: StopPoller<'a>,
     attacker: Colour,
     /// These three have an item for each ply from the root.
     positions: Vec<G>,
@@ -25,8 +23,6 @@ pub struct Prover<'a, G: Mating> {
     /// The last check that was found to mate.
     winner: Option<G::Move>,
     nodes: u64,
-    next_poll: u64,
-    stopped: bool,
 }
 
 /// The answer to whether there is a mate within some length.
@@ -46,7 +42,7 @@ impl<'a, G: Mating> Prover<'a, G> {
     pub fn new(table: &'a mut Table, attacker: Colour, should_stop: &'a dyn Fn() -> bool) -> Self {
         Self {
             table,
-            should_stop,
+            stop: StopPoller::new(should_stop, G::POLL_INTERVAL),
             attacker,
             positions: Vec::new(),
             stack: Vec::new(),
@@ -54,8 +50,6 @@ impl<'a, G: Mating> Prover<'a, G> {
             children: Vec::new(),
             winner: None,
             nodes: 0,
-            next_poll: POLL_INTERVAL,
-            stopped: false,
         }
     }
 
@@ -65,11 +59,7 @@ impl<'a, G: Mating> Prover<'a, G> {
 
     #[inline(always)]
     pub fn is_stopped(&mut self) -> bool {
-        if self.nodes >= self.next_poll {
-            self.next_poll = self.nodes + POLL_INTERVAL;
-            self.stopped = self.stopped || (self.should_stop)();
-        }
-        self.stopped
+        self.stop.poll()
     }
 
     #[inline(always)]
@@ -102,6 +92,9 @@ impl<'a, G: Mating> Prover<'a, G> {
         scope: Scope,
         budget: u64,
     ) -> Answer<G::Move> {
+        if self.is_stopped() {
+            return Answer::Unknown;
+        }
         self.table.scope = scope;
         debug_assert!(root.side() == self.attacker && limit % 2 == 1);
         let pause_at = self.nodes.saturating_add(budget);
@@ -168,14 +161,18 @@ impl<'a, G: Mating> Prover<'a, G> {
         let position = &position[0];
         let name = self.name(position);
         if task.is_attack() {
-            if let Some((status, check)) = at_a_glance(isa, position, name.holding, task.limit) {
+            if let Some((status, check)) =
+                at_a_glance(isa, position, name.holding, task.limit, &mut self.stop)
+            {
                 self.winner = check;
                 self.table.store(name, status, 1, &self.path);
                 return Some(status);
             }
-        } else if G::is_banned(earlier, position) {
-            let same_board = |other: &G| other.board_key() == position.board_key();
-            let ply = earlier.iter().rposition(same_board).unwrap_or(0);
+        } else if position.bans_repeats()
+            && let Some(ply) = earlier
+                .iter()
+                .rposition(|other| other.repetition_key() == position.repetition_key())
+        {
             let status = Status::Escape(Escape::by_repetition(ply, name.holding));
             self.table.store(name, status, 1, &self.path);
             return Some(status);
@@ -282,10 +279,14 @@ fn at_a_glance<G: Mating, I: Isa>(
     position: &G,
     holding: Holding,
     limit: Plies,
+    stop: &mut StopPoller,
 ) -> Option<(Status, Option<G::Move>)> {
     let check = match limit {
-        1 => match position.final_check(isa) {
+        1 => match position.final_check(isa, &mut || stop.poll()) {
             Ok(check) => check,
+            Err(_) if stop.is_stopped() => {
+                return Some((Status::Open(Effort { proof: 1, disproof: 1 }), None));
+            }
             Err(most) => return Some((Status::Escape(Escape::plain(1, most)), None)),
         },
         _ if position.in_check(isa) => return None,

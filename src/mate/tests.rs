@@ -1,4 +1,5 @@
 mod composed;
+mod lion_corners;
 
 use std::cell::Cell;
 use std::collections::HashSet;
@@ -19,9 +20,12 @@ fn shogi(sfen: &str) -> Shogi {
     Shogi::from_text(sfen, Notation::Usi, Default::default()).unwrap()
 }
 
-/// Solves until the solver has asked `polls` times whether to stop, and replays the line.
-fn solve_with<G: Definitions>(solver: &mut Solver, position: &G, polls: u32) -> Solution<G::Move> {
-    let asked = Cell::new(0);
+/// The solver's steps in one unit of a test's budget.
+const STEPS: u64 = 256;
+
+/// Solves within a budget of steps, and replays the line.
+fn solve_with<G: Definitions>(solver: &mut Solver, position: &G, budget: u32) -> Solution<G::Move> {
+    let (asked, polls) = (Cell::new(0), u64::from(budget) * STEPS / u64::from(G::POLL_INTERVAL));
     let solution = solver.solve(position, &|| asked.replace(asked.get() + 1) >= polls);
     if let Verdict::Mate(line) = &solution.verdict {
         assert_mating_line(position, line);
@@ -38,13 +42,13 @@ struct Counts {
 }
 
 /// Compares the solver with the exhaustive search, as far as that sees.
-fn compare<G: Definitions>(positions: &[G], depth: usize, polls: u32) -> Counts {
+fn compare<G: Definitions>(positions: &[G], depth: usize, budget: u32) -> Counts {
     let (mut solver, mut counts) = (Solver::new(16).unwrap(), Counts::default());
     for position in positions {
         let (sfen, mut plain) = (position.to_text(Notation::Usi), Exhaustive::default());
         let expected = plain.shortest(position, depth);
         let solution =
-            solve_with(&mut solver, position, if expected.is_some() { !0 } else { polls });
+            solve_with(&mut solver, position, if expected.is_some() { !0 } else { budget });
         let found = match &solution.verdict {
             Verdict::Mate(line) if line.len() <= depth => {
                 // Every move is the best: the mate that is left is never shorter than the line.
@@ -179,7 +183,11 @@ fn compare_lists<G: Definitions>(roots: &[G], may_omit: fn(&G, G::Move, bool) ->
             }
             if attacks {
                 let mate = Exhaustive::default().shortest(&position, 1);
-                assert_eq!(position.final_check(Plain).is_ok(), mate.is_some(), "{sfen}");
+                assert_eq!(
+                    position.final_check(Plain, &mut || false).is_ok(),
+                    mate.is_some(),
+                    "{sfen}"
+                );
             }
             let Some(choice) = rng.choice(listed) else { break };
             position = position.after(choice.mv);
@@ -206,21 +214,23 @@ fn shogi_lists_every_check_and_defence() {
 
 #[test]
 fn chu_lists_every_check_and_defence_that_can_matter() {
-    compare_lists(&sample(400, random_chu), |position, mv, attacks| {
-        let piece = position.piece_on(mv.from());
-        let promotes_too = |other: &chu::Move| {
-            other.promotes() && (other.from(), other.to()) == (mv.from(), mv.to())
-        };
-        let is_outdone = !mv.promotes()
-            && piece.gains_every_move()
-            && !piece.is_pawn()
-            && !piece.is_elephant()
-            && position.moves().iter().any(promotes_too);
-        let next = position.after(mv);
-        let loses = |reply| next.after(reply).pieces(position.side(), chu::Class::Royal).is_empty();
-        let has_royal = !next.pieces(position.side(), chu::Class::Royal).is_empty();
-        is_outdone || attacks && has_royal && next.moves().into_iter().any(loses)
-    });
+    compare_lists(&sample(400, random_chu), cannot_matter);
+}
+
+/// Whether a promotion outdoes the move, or it is a check that loses the attacker's last royal.
+fn cannot_matter(position: &Chu, mv: chu::Move, attacks: bool) -> bool {
+    let piece = position.piece_on(mv.from());
+    let promotes_too =
+        |other: &chu::Move| other.promotes() && (other.from(), other.to()) == (mv.from(), mv.to());
+    let is_outdone = !mv.promotes()
+        && piece.gains_every_move()
+        && !piece.is_pawn()
+        && !piece.is_elephant()
+        && position.moves().iter().any(promotes_too);
+    let next = position.after(mv);
+    let loses = |reply| next.after(reply).pieces(position.side(), chu::Class::Royal).is_empty();
+    let has_royal = !next.pieces(position.side(), chu::Class::Royal).is_empty();
+    is_outdone || attacks && has_royal && next.moves().into_iter().any(loses)
 }
 
 #[test]
@@ -294,13 +304,32 @@ fn a_stop_at_any_time_gives_a_whole_line_or_a_timeout() {
     let (position, _) = shogi_problems().last().unwrap();
     let mut solver = Solver::new(4).unwrap();
     let solutions = [0, 1, 4, 16, 32, 64, 128, 256]
-        .map(|polls| (polls, solve_with(&mut solver, &position, polls)));
+        .map(|budget| (budget, solve_with(&mut solver, &position, budget)));
     assert_eq!(solutions[0].1.verdict, Verdict::Timeout);
     assert!(matches!(solutions[7].1.verdict, Verdict::Mate(_)));
-    for (polls, solution) in solutions {
+    for (budget, solution) in solutions {
         assert_ne!(solution.verdict, Verdict::NoMate);
-        assert!(solution.nodes <= u64::from(polls + 2) * prover::POLL_INTERVAL);
+        assert!(solution.nodes <= u64::from(budget + 2) * STEPS);
     }
+}
+
+#[test]
+fn a_board_packed_with_lions_is_given_up_within_one_node() {
+    let sfen = format!("kn9+e/NN10{} b - 1", "/N1N1N1N1N1N1/1n1n1n1n1n1n".repeat(5));
+    let position = Chu::from_text(&sfen, Notation::Usi, Default::default()).unwrap();
+    let mut solver = Solver::new(1).unwrap();
+    for polls in [0, 1, 2, 5, 20] {
+        let asked = Cell::new(0);
+        let solution = solver.solve(&position, &|| asked.replace(asked.get() + 1) >= polls);
+        assert!(solution.verdict == Verdict::Timeout && solution.nodes <= polls);
+    }
+    // There is a mate in one, but the hunt for it gives up between two of the hundreds of checks.
+    let mut asked = 0;
+    let mate = position.final_check(Plain, &mut || {
+        asked += 1;
+        asked == 5
+    });
+    assert!(mate.is_err() && asked == 5 && position.final_check(Plain, &mut || false).is_ok());
 }
 
 #[test]

@@ -12,6 +12,8 @@ const CHEAPEST_FIRST: [Kind; 7] =
     [Kind::Pawn, Kind::Lance, Kind::Knight, Kind::Silver, Kind::Gold, Kind::Bishop, Kind::Rook];
 
 impl Mating for Shogi {
+    const POLL_INTERVAL: u32 = 256;
+
     #[inline(always)]
     fn problem_key(&self) -> u64 {
         self.board_key
@@ -91,7 +93,7 @@ impl Mating for Shogi {
     }
 
     #[inline(always)]
-    fn final_check<I: Isa>(&self, isa: I) -> Result<Move, Holding> {
+    fn final_check<I: Isa>(&self, isa: I, _: &mut impl FnMut() -> bool) -> Result<Move, Holding> {
         isa.enter(
             #[inline(always)]
             || {

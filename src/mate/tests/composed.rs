@@ -89,3 +89,13 @@ fn a_check_that_loses_the_attackers_last_royal_is_no_mate() {
         assert_eq!(answer(chu(&["11k", "10pp"], &["r11", "KR10"], set)), "nomate");
     }
 }
+
+#[test]
+fn a_king_may_not_counter_strike_its_way_out_of_check() {
+    let corner = ["nk10", "12", "O11"];
+    assert_eq!(answer(chu(&corner, &["11K"], RuleSet::Classic)), "12c12a+");
+    // lishogi exempts the kirin that has just promoted.
+    assert_eq!(answer(chu(&corner, &["11K"], RuleSet::Lishogi)), "nomate");
+    let crowded = ["+ok10", "3+d8", "O11", "2O9", "M4x6", "2K9"];
+    assert_eq!(answer(chu(&crowded, &[], RuleSet::Classic)), "12c12a+");
+}
