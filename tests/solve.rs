@@ -66,19 +66,24 @@ fn a_bad_line_is_named_and_the_rest_go_on_in_order() {
         assert_eq!(run.total, "total: 2 mate (2 shortest), 1 nomate, 0 timeout, 2 refused");
         let errors: Vec<_> = run.errors.lines().collect();
         assert_eq!(errors[0], "error: line 2: the board has 2 ranks, not 9");
-        assert_eq!(errors[1], "error: line 3: the text is not UTF-8");
+        assert!(errors[1].starts_with("error: line 3: malformed move"), "{}", errors[1]);
         assert!(!run.succeeded);
     }
 }
 
 #[test]
 fn a_file_reads_as_people_save_it() {
-    let mut file = tempfile::NamedTempFile::new().unwrap();
-    write!(file, "\u{feff}# Two\r\n\r\n  sfen {GOLD_DROP} # easy\rposition sfen {PAWN_DROP}\t")
-        .unwrap();
-    let run = solve(&[file.path().to_str().unwrap()], "");
-    assert_eq!(run.answers, ["3: mate 1 shortest moves G*5b", "4: nomate"]);
-    assert!(run.succeeded);
+    let text =
+        format!("# 詰将棋\r\n\r\n\u{3000}sfen {GOLD_DROP} # 頭金\rposition sfen {PAWN_DROP}\t");
+    let marked = format!("\u{feff}{text}");
+    let utf16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [encoding_rs::SHIFT_JIS.encode(&text).0.into(), utf16, marked.into_bytes()] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        let run = solve(&[file.path().to_str().unwrap()], "");
+        assert_eq!(run.answers, ["3: mate 1 shortest moves G*5b", "4: nomate"]);
+        assert!(run.succeeded);
+    }
 }
 
 #[test]

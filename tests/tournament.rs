@@ -18,7 +18,7 @@ fn both_protocols_play_both_games_alike() {
                 "--game {game} --engine cmd=$SHISHI proto={protocol} --engine cmd=$SHISHI \
                  --each depth=1 --maxmoves 20 --log log"
             ));
-            assert!(out.contains("Elo difference") && !out.contains("With forfeits"), "{out}");
+            assert!(out.contains("Elo difference") && !out.contains(" forfeits: "), "{out}");
             arena.column("moves")
         });
         assert_eq!(usi, xboard, "{game}");
@@ -101,6 +101,30 @@ fn a_torn_log_resumes_to_the_same_games_and_files() {
     assert_eq!((arena.column("moves"), arena.read("pgn"), arena.read("usi")), (moves, pgn, usi));
 }
 
+#[test]
+fn a_log_resumes_with_any_line_ends_and_after_a_power_cut() {
+    let arena = Arena::new();
+    let command = format!("{QUICK} --each name=獅子 --games 3 --log log");
+    arena.play(&command);
+    let (log, moves) = (arena.read("log"), arena.column("moves"));
+    let (two, third) = log.split_at(log.trim_end().rfind('\n').unwrap() + 1);
+    let mid_letter = &third.as_bytes()[..=third.find('獅').unwrap()];
+    for (kept, lost) in [
+        (two.replace('\n', "\r"), &[][..]),
+        (two.replace('\n', "\r"), mid_letter),
+        (format!("\u{feff}{}", two.replace('\n', "\r\n\r\n")), &[]),
+        (two.trim_end().to_owned(), &[0; 5000]),
+        (two.to_owned(), &[mid_letter, &[0; 5000]].concat()),
+    ] {
+        fs::write(arena.path("log"), [kept.as_bytes(), lost].concat()).unwrap();
+        assert!(arena.play(&command).contains("Resuming after 2 games"));
+        let resumed = arena.read("log");
+        let added: Value = resumed.strip_prefix(&kept).unwrap().parse().unwrap();
+        assert_eq!(added["moves"], moves[2]);
+        assert!(arena.play(&command).contains("Resuming after 3 games"));
+    }
+}
+
 /// The files hold version 1 of the format, and must never be made again.
 #[test]
 fn stored_logs_still_resume() {
@@ -132,7 +156,13 @@ fn a_file_that_is_not_this_matchs_log_is_left_alone() {
     arena.play(&format!("{QUICK} --log log"));
     arena.write("notes", "my notes");
     arena.write("future", "{\"version\":2}\n");
-    let before = ["log", "notes", "future"].map(|name| arena.read(name));
+    arena.write("joined", &arena.read("log").replace('\n', " "));
+    let utf16 = format!("\u{feff}{}", arena.read("log"));
+    let utf16: Vec<_> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    fs::write(arena.path("utf16"), utf16).unwrap();
+    let names = ["log", "notes", "future", "joined", "utf16"];
+    let contents = || names.map(|name| fs::read(arena.path(name)).unwrap());
+    let before = contents();
     for (more, cause) in [
         ("--log log --each depth=2", "engine1.limit.depth was 1 and is now 2"),
         ("--log log --game chu", "another match"),
@@ -140,10 +170,13 @@ fn a_file_that_is_not_this_matchs_log_is_left_alone() {
         ("--log log --pgnout log", "already writing"),
         ("--log notes", "not a line of a match log"),
         ("--log future", "version 2"),
+        ("--log joined", "not a line of a match log"),
+        ("--log utf16", "UTF-16"),
+        ("--pgnout utf16", "UTF-16"),
     ] {
         arena.refuses(&format!("{QUICK} {more}"), cause);
     }
-    assert_eq!(["log", "notes", "future"].map(|name| arena.read(name)), before);
+    assert_eq!(contents(), before);
 }
 
 #[test]
@@ -185,6 +218,7 @@ fn an_amendment_binds_the_referee_and_both_engines() {
 fn trouble_is_reported_before_play() {
     let arena = Arena::new();
     arena.write("book", "7g7f\n7g7e\n");
+    arena.write("lions", "k11/12/12/12/5n6/12/12/5R5r/12/12/12/K11 b 1h 1");
     for (more, cause) in [
         ("--engine cmd=no-such-program", "cannot run 'no-such-program'"),
         ("--engine cmd=$SHISHI dir=nowhere", "no folder 'nowhere'"),
@@ -194,6 +228,7 @@ fn trouble_is_reported_before_play() {
         ("--engine cmd=$SHISHI --openings file=book", "book, line 2"),
         ("--engine cmd=$SHISHI --openings file=absent", "absent"),
         ("--engine cmd=$SHISHI --okazaki", "--game chu"),
+        ("--engine cmd=$SHISHI proto=xboard --game chu --openings lions", "FEN loses"),
         ("", "exactly twice"),
     ] {
         arena.refuses(&format!("--tc 1+0.1 --log log --engine cmd=$SHISHI {more}"), cause);

@@ -48,10 +48,9 @@ fn forfeits(arena: &Arena, words: &str, reason: &str, detail: &str) {
     assert_eq!(arena.read("starts").lines().count(), 2);
     for part in [
         detail,
-        "Score of Good vs Bad: 0 - 0 - 0",
-        "Elo difference: unknown",
-        "Forfeits, counted apart: Good 0, Bad 2",
-        "With forfeits as losses: 2 - 0 - 0 [1.000] 2, Elo +inf",
+        "Score of Good vs Bad: 2 - 0 - 0 [1.000] 2",
+        "Elo difference: +inf",
+        "Forfeits, counted as losses: Good 0, Bad 2",
     ] {
         assert!(out.contains(part), "{out}");
     }
@@ -63,6 +62,66 @@ fn a_crash_forfeits() {
         let arena = mock("echo out of cheese >&2; exit 3", ":");
         forfeits(&arena, &format!("proto={protocol} st=60"), "crash", "3) out of cheese");
     }
+}
+
+#[test]
+fn the_sequential_test_fails_an_engine_that_always_crashes() {
+    let out = mock("exit 3", ":").play(
+        "--engine 'cmd=sh mock' --engine cmd=$SHISHI --each depth=1 --sprt elo0=0 elo1=200 --games 40",
+    );
+    assert!(out.contains("H0 was accepted") && out.contains("Elo difference: -inf"), "{out}");
+}
+
+#[test]
+fn an_engine_with_no_clock_is_stopped_at_the_timeout_and_not_forfeited() {
+    let arena = mock(":", "echo bestmove resign");
+    arena.play(&format!("{VERSUS} depth=99 timeout=5 --games 1"));
+    assert_eq!(arena.column("reason"), ["resignation"]);
+}
+
+#[test]
+fn a_usi_engine_gets_ready_for_a_game_before_its_clock_starts() {
+    let arena = mock("echo bestmove resign", ":");
+    arena.play(&format!("{VERSUS} st=60 --games 1"));
+    assert!(arena.read("heard").contains("\nusinewgame\nisready\nposition "));
+}
+
+#[test]
+fn only_an_xboard_engine_that_asks_for_time_must_send_done() {
+    let command = format!("--games 1 {VERSUS} proto=xboard st=60");
+    let with_features = |features: &str| {
+        let arena = mock("echo resign", ":");
+        let script = format!("protover*) {features} ;;\nusi)");
+        arena.write("mock", &arena.read("mock").replace("usi)", &script));
+        arena
+    };
+    for features in [
+        ":",
+        "echo feature ping=1 variants=shogi",
+        "echo feature done=0; sleep 3; echo feature usermove=1 done=1",
+    ] {
+        let arena = with_features(features);
+        arena.play(&command);
+        assert_eq!(arena.column("reason"), ["resignation"]);
+        assert_eq!(arena.read("heard").contains("\nusermove "), features.contains("usermove"));
+    }
+    with_features("echo feature done=0").refuses(&format!("{command} timeout=5"), "no 'done=1'");
+}
+
+#[test]
+fn an_engine_may_speak_shift_jis() {
+    let arena = mock("echo bestmove resign", ":");
+    let name = r"printf 'id name \202\342\202\313\202\244\202\347\211\244\r\n'; echo usiok";
+    arena.write("mock", &arena.read("mock").replace("echo usiok", name));
+    arena.play("--engine 'cmd=sh mock' --engine cmd=$SHISHI --each depth=1 --games 1 --log log");
+    assert_eq!(arena.column("sente"), ["やねうら王"]);
+}
+
+#[test]
+fn a_named_pipe_that_nothing_reads_is_refused() {
+    let arena = mock(":", ":");
+    assert!(Command::new("mkfifo").arg(arena.path("pipe")).status().unwrap().success());
+    arena.refuses(&format!("{VERSUS} st=1 --pgnout pipe"), "nothing reads it");
 }
 
 #[test]
@@ -107,7 +166,7 @@ fn a_result_line_resigns_for_one_colour_and_is_a_false_claim_for_the_other() {
 }
 
 #[test]
-fn a_resignation_is_a_fair_loss_and_elo_may_be_infinite() {
+fn a_resignation_is_no_forfeit_and_elo_may_be_infinite() {
     let arena = mock("echo bestmove resign", ":");
     let out = arena.play(&format!("{VERSUS} st=60 option.Typo=1"));
     assert!(out.contains("Elo difference: +inf") && out.contains("no option 'Typo'"), "{out}");

@@ -22,9 +22,19 @@ fn a_run_that_was_cut_off_ends_as_a_whole_one_does() {
     let play = |flags| run_in(folder.path(), &format!("datagen --nodes 60 --games 6 {flags}"));
     assert!(play("--output whole").unwrap().starts_with("6 games "));
     let whole = read("whole");
-    fs::write(folder.path().join("cut"), &whole[..whole.len() - 9]).unwrap();
-    assert!(play("--output cut").unwrap().starts_with("1 games "));
-    assert_eq!(read("cut"), whole);
+    // A kill cuts a file short, and a power cut may leave zeros in place of the rest.
+    let end = whole.len();
+    for (length, zeros, lost) in
+        [(end - 9, 0, 1), (end - 9, 70_000, 1), (end, 70_000, 0), (12, 0, 6), (0, 4096, 6)]
+    {
+        fs::write(folder.path().join("cut"), [&whole[..length], &vec![0; zeros]].concat()).unwrap();
+        if lost < 6 {
+            let output = run_in(folder.path(), &format!("train cut --output {length}-{zeros}"));
+            assert!(output.unwrap().starts_with(&format!("{} games: ", 6 - lost)));
+        }
+        assert!(play("--output cut").unwrap().starts_with(&format!("{lost} games ")));
+        assert_eq!(read("cut"), whole);
+    }
 
     play("--output other --seed 1").unwrap();
     assert_ne!(read("other")[24..], whole[24..]);
@@ -69,6 +79,28 @@ fn damaged_games_and_slips_are_refused_and_nothing_is_lost() {
     assert!(fs::read(folder.path().join("net")).unwrap().len() > network.len());
     assert_eq!(fs::read(folder.path().join("games")).unwrap(), games);
     assert_eq!(fs::read(folder.path().join("damaged")).unwrap(), damaged);
+}
+
+#[cfg(unix)]
+#[test]
+fn pipes_links_and_neighbours_are_left_in_place() {
+    use std::os::unix::fs::{FileTypeExt, symlink};
+
+    let folder = tempdir().unwrap();
+    let (run, path) = (|command| run_in(folder.path(), command), |name| folder.path().join(name));
+    assert!(std::process::Command::new("mkfifo").arg(path("fifo")).status().unwrap().success());
+    fs::write(path("net"), "").unwrap();
+    fs::write(path("best.nnue.partial"), "mine").unwrap();
+    symlink("net", path("best.nnue")).unwrap();
+    run("train --output best.nnue").unwrap();
+    for command in ["train --output fifo", "datagen --output fifo", "generation --dir ."] {
+        let error = run(command).unwrap_err();
+        assert!(error.contains("not a regular file"), "{command}: {error}");
+    }
+    assert!(path("fifo").metadata().unwrap().file_type().is_fifo());
+    assert!(path("best.nnue").is_symlink());
+    assert!(fs::read(path("net")).unwrap().starts_with(b"ShishiNN"));
+    assert_eq!(fs::read(path("best.nnue.partial")).unwrap(), b"mine");
 }
 
 /// The files hold version 1 of the format, and must never be made again.

@@ -1,9 +1,11 @@
 //! Games for other programs: PGN for XBoard, and USI `position` lines for shogi GUIs.
 
+use std::collections::HashMap;
 use std::path::Path;
 
+use super::append::{TextFile, last_line_start, lines};
 use super::error::MatchError;
-use super::journal::{Appender, Played};
+use super::journal::Played;
 use super::player::result_text;
 use super::referee::{move_texts, setup_text};
 use super::usi::{position_command, with_moves};
@@ -12,6 +14,8 @@ use crate::base::Colour;
 use crate::game::{Game, Notation, Record};
 
 const PGN_WIDTH: usize = 79;
+/// How each game of a PGN file begins.
+const PGN_START: &str = "[Event ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -19,31 +23,64 @@ pub enum Format {
     Usi,
 }
 
+impl Format {
+    /// Where a game starts that a failed write cut short, if it is one of `entries`.
+    fn torn_game(self, entries: &[String], bytes: &[u8]) -> Option<usize> {
+        let tag = PGN_START.as_bytes();
+        let last_tag = bytes.windows(tag.len()).rposition(|window| window == tag);
+        last_tag.into_iter().chain([last_line_start(bytes)]).find(|&start| {
+            let (earlier, last) = bytes.split_at(start);
+            let last: Vec<u8> = last.iter().copied().filter(|&byte| byte != b'\r').collect();
+            let mut missing = self.missing(entries, earlier).into_iter();
+            missing.any(|entry| entry.len() > last.len() && entry.as_bytes().starts_with(&last))
+        })
+    }
+
+    /// The words of each game, by which it is known again whatever its line ends have become.
+    fn games(self, bytes: &[u8]) -> Vec<String> {
+        let text = lines(bytes).collect::<Vec<_>>().join("\n");
+        let games = text.split(if self == Self::Pgn { PGN_START } else { "\n" });
+        let is_result = |word: &&str| matches!(*word, "1-0" | "0-1" | "1/2-1/2");
+        let words = games.map(|game| game.split_whitespace().take_while(|word| !is_result(word)));
+        words.map(|words| words.collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty()).collect()
+    }
+
+    /// Those of `entries` that are not in `bytes`. Equal entries each need a copy.
+    fn missing<'a>(self, entries: &'a [String], bytes: &[u8]) -> Vec<&'a str> {
+        let mut copies = HashMap::<_, isize>::new();
+        self.games(bytes).into_iter().for_each(|game| *copies.entry(game).or_default() += 1);
+        let is_missing = |entry: &&str| {
+            let left = copies.entry(self.games(entry.as_bytes()).concat()).or_default();
+            *left -= 1;
+            *left < 0
+        };
+        entries.iter().map(String::as_str).filter(is_missing).collect()
+    }
+}
+
 /// A file of games, which keeps whatever it held before.
 pub struct Export<G: Game> {
-    file: Appender,
+    file: TextFile,
     format: Format,
     rules: G::Rules,
 }
 
 impl<G: Variant> Export<G> {
-    /// Opens the file and adds those of the `logged` games that it lacks.
+    /// Opens the file and adds those of the `logged` games that it lacks. One that a failed write
+    /// cut short is written again in its place.
     pub fn open(
         path: &Path,
         format: Format,
         rules: G::Rules,
         logged: &[Played],
     ) -> Result<Self, MatchError> {
-        let (file, bytes) = Appender::open(path)?;
+        let (file, bytes) = TextFile::open(path)?;
         let mut export = Self { file, format, rules };
-        let text = String::from_utf8_lossy(&bytes).replace('\r', "");
-        let mut unmatched = text.as_str();
-        for played in logged {
-            let entry = export.entry(played);
-            match unmatched.split_once(&entry) {
-                Some((_, rest)) => unmatched = rest,
-                None => export.file.append(&entry)?,
-            }
+        let entries: Vec<_> = logged.iter().map(|played| export.entry(played)).collect();
+        let kept = &bytes[..format.torn_game(&entries, &bytes).unwrap_or(bytes.len())];
+        export.file.keep(kept)?;
+        for entry in format.missing(&entries, kept) {
+            export.file.append(entry)?;
         }
         Ok(export)
     }
@@ -121,5 +158,59 @@ fn pgn_move(text: &str) -> String {
     match text.split_once(',').map(|(first, second)| (squares(first), squares(second))) {
         Some(((from, via), (_, to))) => format!("{from}x{via}-{to}"),
         None => text.replace("@@@@", "--"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::shogi::Shogi;
+
+    /// What a file that held `bytes` holds once a match of three games has resumed.
+    fn resumed(format: Format, bytes: &[u8]) -> String {
+        let game = |(number, moves): (usize, &str)| Played {
+            number,
+            sente: "獅子".into(),
+            gote: "B".into(),
+            winner: Some(Colour::Sente),
+            reason: "resignation".into(),
+            forfeit: None,
+            sfen: Shogi::start(<_>::default()).to_text(Notation::Usi),
+            moves: moves.split(' ').map(String::from).collect(),
+            opening_plies: 0,
+            engine_moves: [0; 2],
+            engine_ms: [0; 2],
+        };
+        let logged = [(1, "7g7f"), (2, "7g7f"), (3, "7g7f 3c3d 2g2f")].map(game);
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, bytes).unwrap();
+        Export::<Shogi>::open(file.path(), format, <_>::default(), &logged).unwrap();
+        fs::read_to_string(&file).unwrap()
+    }
+
+    #[test]
+    fn a_file_torn_at_any_byte_resumes_to_each_game_once() {
+        for (format, older) in [(Format::Pgn, "[Event \"old\"]\n\n*\n"), (Format::Usi, "# old\n")] {
+            let whole = resumed(format, older.as_bytes());
+            assert!(whole.starts_with(older) && format.games(whole.as_bytes()).len() == 4);
+            for (length, zeros) in (older.len()..=whole.len()).flat_map(|it| [(it, 0), (it, 99)]) {
+                let torn = [&whole.as_bytes()[..length], &vec![0; zeros]].concat();
+                assert_eq!(resumed(format, &torn), whole, "{length} bytes and {zeros} zeros");
+            }
+        }
+    }
+
+    #[test]
+    fn games_are_known_in_any_order_and_with_any_line_ends() {
+        for (format, start) in [(Format::Pgn, PGN_START), (Format::Usi, "position")] {
+            let whole = resumed(format, b"");
+            let (earlier, last) = whole.split_at(whole.rfind(start).unwrap());
+            for line_end in ["\n", "\r\n", "\r"] {
+                let text = format!("\u{feff}{last}{earlier}").replace('\n', line_end);
+                assert_eq!(resumed(format, text.as_bytes()), text);
+            }
+        }
     }
 }

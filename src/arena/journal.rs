@@ -1,14 +1,14 @@
 //! The log: one line of JSON for each finished game, from which a match resumes.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::append::{TextFile, last_line_start, lines};
 use super::error::MatchError;
 use crate::base::Colour;
+use crate::base::text::decode;
 
 const VERSION: u32 = 1;
 
@@ -68,50 +68,8 @@ struct Line<'a> {
     settings: &'a Map<String, Value>,
 }
 
-/// A file that grows by whole entries, and that no other match may write meanwhile.
-pub struct Appender {
-    file: File,
-    path: PathBuf,
-    /// Goes before the next entry, to end a last line that was left open.
-    separator: &'static str,
-}
-
-impl Appender {
-    /// Also returns what the file holds already.
-    pub fn open(path: &Path) -> Result<(Self, Vec<u8>), MatchError> {
-        let open = || -> io::Result<_> {
-            let mut file = File::options().read(true).append(true).create(true).open(path)?;
-            let mut bytes = Vec::new();
-            if file.metadata()?.is_file() {
-                if let Err(TryLockError::WouldBlock) = file.try_lock() {
-                    return Err(io::Error::other("a match is already writing this file"));
-                }
-                file.read_to_end(&mut bytes)?;
-            }
-            let separator = if bytes.last().is_some_and(|&last| last != b'\n') { "\n" } else { "" };
-            Ok((Self { file, path: path.to_owned(), separator }, bytes))
-        };
-        open().map_err(MatchError::file(path))
-    }
-
-    pub fn append(&mut self, entry: &str) -> Result<(), MatchError> {
-        let text = std::mem::take(&mut self.separator).to_owned() + entry;
-        self.file.write_all(text.as_bytes()).map_err(MatchError::file(&self.path))
-    }
-
-    /// Cuts the file at the end of a line.
-    fn truncate(self, length: usize) -> Result<Self, MatchError> {
-        // Windows lets no handle that appends shorten a file, nor a second handle touch a locked one.
-        let Self { file, path, .. } = self;
-        drop(file);
-        let file = File::options().write(true).open(&path);
-        file.and_then(|file| file.set_len(length as u64)).map_err(MatchError::file(&path))?;
-        Ok(Self::open(&path)?.0)
-    }
-}
-
 pub struct Journal {
-    file: Appender,
+    file: TextFile,
     settings: Map<String, Value>,
 }
 
@@ -122,22 +80,13 @@ impl Journal {
         settings: Map<String, Value>,
         mut check: impl FnMut(&Played) -> Result<(), String>,
     ) -> Result<(Self, Vec<Played>), MatchError> {
-        let (mut file, bytes) = Appender::open(path)?;
+        let (mut file, bytes) = TextFile::open(path)?;
+        // A game that the runner did not finish writing is played again.
+        let (ended, last) = bytes.split_at(last_line_start(&bytes));
+        let kept = if is_torn(&decode(last)) { ended } else { &bytes };
         let mut games = Vec::new();
-        for (index, raw) in bytes.split_inclusive(|&byte| byte == b'\n').enumerate() {
-            let text = String::from_utf8_lossy(raw);
-            let line = text.trim_start_matches('\u{feff}').trim();
-            let value = serde_json::from_str::<Value>(line);
-            let opening = r#"{"version":"#;
-            let is_ours = line.starts_with(opening) || opening.starts_with(line);
-            if line.is_empty() {
-                continue;
-            } else if value.is_err() && is_ours && !raw.ends_with(b"\n") {
-                // The runner died while writing this game, which is played again.
-                file = file.truncate(bytes.len() - raw.len())?;
-                break;
-            }
-            let played = parse(value.unwrap_or_default(), &settings);
+        for (index, line) in lines(kept).enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+            let played = parse(serde_json::from_str(&line).unwrap_or_default(), &settings);
             let played = played.and_then(|played| check(&played).map(|()| played));
             games.push(played.map_err(|cause| MatchError::Line {
                 path: path.to_owned(),
@@ -145,14 +94,25 @@ impl Journal {
                 cause: format!("{cause}; move the file away to start a new match"),
             })?);
         }
+        file.keep(kept)?;
         Ok((Self { file, settings }, games))
     }
 
     pub fn write(&mut self, played: &Played) -> Result<(), MatchError> {
         let line = Line { version: VERSION, played, settings: &self.settings };
         let text = serde_json::to_string(&line).expect("every key is a string");
-        self.file.append(&(text + "\n"))
+        self.file.append(&(text + "\n"))?;
+        // An export that got ahead of the log in a power cut would be given the game twice.
+        self.file.sync();
+        Ok(())
     }
+}
+
+/// Whether this is the start of one line of a log, and no more.
+fn is_torn(line: &str) -> bool {
+    const START: &str = r#"{"version":"#;
+    (line.starts_with(START) || START.starts_with(line))
+        && serde_json::from_str::<Value>(line).is_err_and(|error| error.is_eof())
 }
 
 fn parse(line: Value, settings: &Map<String, Value>) -> Result<Played, String> {

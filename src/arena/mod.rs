@@ -1,6 +1,7 @@
 //! Engine matches: two programs, a referee, a log and statistics. See [`Match`].
 
 mod adjudication;
+mod append;
 mod clock;
 mod error;
 mod export;
@@ -22,6 +23,7 @@ mod xboard;
 use std::path::PathBuf;
 
 pub use adjudication::{Adjudication, DrawRule, ResignRule};
+pub use append::{AppendFile, trim_zeros};
 pub use error::MatchError;
 pub use export::Format;
 pub use journal::Played;
@@ -29,7 +31,7 @@ pub use openings::{Openings, random_opening};
 pub use runner::Event;
 pub use spec::{EngineSpec, Limit, Protocol, TimeControl};
 pub use stats::{Hypothesis, Sprt};
-pub use tally::{Results, Tally};
+pub use tally::Tally;
 pub use variant::Variant;
 
 use crate::game::Record;
@@ -46,7 +48,7 @@ pub struct Match<G: Variant> {
     pub concurrency: usize,
     pub openings: Openings<G>,
     pub adjudication: Adjudication,
-    /// Ends the match as soon as the pairs without a forfeit decide this test.
+    /// Ends the match as soon as the finished pairs decide this test.
     pub sprt: Option<Sprt>,
     /// The games already in this file count, and are not played again.
     pub log: Option<PathBuf>,

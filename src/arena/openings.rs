@@ -7,6 +7,7 @@ use fastrand::Rng;
 
 use super::error::MatchError;
 use crate::base::isa::Plain;
+use crate::base::text::decode;
 use crate::game::{Game, Notation, Record, Tactics, parse_position, position_lines, stage};
 
 /// The opening of each pair of games.
@@ -40,7 +41,7 @@ impl<G: Tactics> Openings<G> {
         shuffle_seed: Option<u64>,
     ) -> Result<Self, MatchError> {
         let bytes = fs::read(path).map_err(MatchError::file(path))?;
-        let text = String::from_utf8_lossy(&bytes);
+        let text = decode(&bytes);
         let mut book = Vec::new();
         for (number, line) in position_lines(&text) {
             let at_line = |cause| MatchError::Line { path: path.into(), number, cause };
@@ -70,6 +71,17 @@ impl<G: Tactics> Openings<G> {
     pub(super) fn set_up_position(&self) -> Option<&G> {
         let Self::Book(book) = self else { return None };
         book.iter().map(|opening| &opening.start).find(|start| !is_usual_start(*start))
+    }
+
+    /// An opening whose legal moves `notation` cannot convey. XBoard's FEN has no field for a lion
+    /// that was just taken, so an engine would forfeit by taking one back.
+    pub(super) fn lost_in(&self, notation: Notation, rules: G::Rules) -> Option<&G> {
+        let Self::Book(book) = self else { return None };
+        let bare = book.iter().filter(|opening| opening.moves.is_empty());
+        bare.map(|opening| &opening.start).find(|start| {
+            let conveyed = G::from_text(&start.to_text(notation), notation, rules);
+            conveyed.is_ok_and(|conveyed| conveyed.moves().len() != start.moves().len())
+        })
     }
 }
 
@@ -148,7 +160,11 @@ mod tests {
         ] {
             assert_eq!(read(&text, 9).unwrap(), clean);
         }
-        assert_eq!(read(b"7g7f 3c3d # Shift_JIS: \x8a\x70", 9).unwrap()[0], clean[0]);
+        let text = format!("7g7f\u{3000}3c3d # 角道を開ける\r\n{sfen}");
+        let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [encoding_rs::SHIFT_JIS.encode(&text).0.to_vec(), utf16] {
+            assert_eq!(read(bytes, 9).unwrap(), clean);
+        }
         assert_eq!(read("7g7f 3c3d 2g2f", 2).unwrap()[0], clean[0]);
     }
 

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use super::error::{Fault, Offence};
 use super::spec::EngineSpec;
 use super::tether::Tether;
+use crate::base::text::decode;
 
 /// Says whether the match is being abandoned. Every wait then fails at once.
 pub type ShouldStop<'a> = &'a (dyn Fn() -> bool + Sync);
@@ -60,8 +61,11 @@ impl<'a> Process<'a> {
             .spawn(move || commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
         let (sender, output) = mpsc::sync_channel(MAX_QUEUED_LINES);
         thread::Builder::new().spawn(move || {
-            let logged = lines(stdout).inspect(|line| log::debug!("{id} < {line}"));
-            logged.map(|line| (line, Instant::now())).try_for_each(|line| sender.send(line))
+            lines(stdout).try_for_each(|line| {
+                let arrived = Instant::now();
+                log::debug!("{id} < {line}");
+                sender.send((line, arrived))
+            })
         })?;
         let (sender, last_words) = mpsc::channel();
         thread::Builder::new().spawn(move || {
@@ -85,17 +89,25 @@ impl<'a> Process<'a> {
     pub fn ask<T>(
         &mut self,
         command: &str,
-        mut hear: impl FnMut(&str) -> Result<Option<T>, Fault>,
+        hear: impl FnMut(&str) -> Result<Option<T>, Fault>,
     ) -> Result<T, Fault> {
         self.send(command);
-        let answer = self.listen(Instant::now() + self.timeout, &mut hear)?;
-        answer.map(|(answer, _)| answer).ok_or_else(|| {
+        self.wait_for(self.timeout, hear)?.ok_or_else(|| {
             Offence::Hang.because(format!("no answer to '{command}' within {:?}", self.timeout))
         })
     }
 
+    /// Reads lines until `hear` finds an answer in one, or for `patience` at most.
+    pub fn wait_for<T>(
+        &mut self,
+        patience: Duration,
+        mut hear: impl FnMut(&str) -> Result<Option<T>, Fault>,
+    ) -> Result<Option<T>, Fault> {
+        Ok(self.listen(Instant::now() + patience, &mut hear)?.map(|(answer, _)| answer))
+    }
+
     /// Like [`ask`](Self::ask), against the clock. A late engine is sent `interrupt`, to tell an
-    /// overstep from a hang. Returns the time taken too.
+    /// overstep from a hang. One with no clock cannot overstep. Returns the time taken too.
     pub fn ask_within<T>(
         &mut self,
         allowance: Option<Duration>,
@@ -103,6 +115,7 @@ impl<'a> Process<'a> {
         interrupt: &str,
         mut hear: impl FnMut(&str) -> Result<Option<T>, Fault>,
     ) -> Result<(T, Duration), Fault> {
+        let has_clock = allowance.is_some();
         let (start, allowance) = (Instant::now(), allowance.unwrap_or(self.timeout));
         self.send(command);
         let mut answer = self.listen(start + allowance, &mut hear)?;
@@ -112,7 +125,7 @@ impl<'a> Process<'a> {
         }
         let late = format!("no move within {} ms", allowance.as_millis());
         match answer {
-            Some((answer, at)) if at - start <= allowance => Ok((answer, at - start)),
+            Some((answer, at)) if at - start <= allowance || !has_clock => Ok((answer, at - start)),
             Some(_) => Err(Offence::Overstep.because(late)),
             None => Err(Offence::Hang.because(format!("{late}, nor after '{interrupt}'"))),
         }
@@ -173,7 +186,7 @@ fn lines(source: impl Read) -> impl Iterator<Item = String> {
     let next_line = move || {
         let mut bytes = Vec::new();
         let length = source.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok()?;
-        let text = String::from_utf8_lossy(&bytes).replace(char::is_control, " ");
+        let text = decode(&bytes).replace(char::is_control, " ");
         (length > 0).then(|| text.trim().to_owned())
     };
     std::iter::from_fn(next_line).filter(|line| !line.is_empty())

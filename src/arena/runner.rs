@@ -47,12 +47,12 @@ impl<G: Variant> Match<G> {
             Export::<G>::open(path, *format, self.rules, &logged)
         };
         let mut exports = self.exports.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-        let mut tally = Tally { names: names.clone(), ..Tally::default() };
+        let mut tally = Tally::new(names.clone());
         logged.iter().for_each(|played| tally.add(played));
         on_event(Event::Started(&tally));
 
         let is_decided =
-            |tally: &Tally| self.sprt.and_then(|it| it.accepted(tally.fair.pairs)).is_some();
+            |tally: &Tally| self.sprt.and_then(|it| it.accepted(tally.pairs)).is_some();
         ended.store(is_decided(&tally), Relaxed);
         let done: HashSet<usize> = logged.into_iter().map(|played| played.number).collect();
         let next = AtomicUsize::new(1);

@@ -34,6 +34,14 @@ impl<'a, G: Variant> Table<'a, G> {
     ) -> Result<String, MatchError> {
         let spec = &self.plan.engines[engine];
         let mut player = self.start(engine)?;
+        if spec.protocol == Protocol::XBoard
+            && let Some(start) = self.plan.openings.lost_in(Notation::XBoard, self.plan.rules)
+        {
+            let sfen = start.to_text(Notation::Usi);
+            let cause =
+                format!("XBoard's FEN loses part of '{sfen}', so give that opening as moves");
+            return Err(MatchError::Engine { name: spec.label(), cause });
+        }
         let position = self.plan.openings.set_up_position();
         if let Some(setup) = position.and_then(|start| setup_text(start, spec.protocol.notation()))
             && spec.protocol == Protocol::XBoard

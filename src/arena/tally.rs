@@ -6,37 +6,6 @@ use super::journal::Played;
 use super::stats::Pairs;
 use crate::base::Colour;
 
-/// Games won, lost and drawn, and the complete pairs among them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Results {
-    pub wins: usize,
-    pub losses: usize,
-    pub draws: usize,
-    pub pairs: Pairs,
-    /// The half points of each pair that lacks its other game.
-    halves: HashMap<usize, usize>,
-}
-
-impl Results {
-    pub fn games(&self) -> usize {
-        self.wins + self.losses + self.draws
-    }
-
-    fn add(&mut self, played: &Played) {
-        let (count, half_points) = match played.winner.map(|side| played.engine(side)) {
-            Some(0) => (&mut self.wins, 2),
-            Some(_) => (&mut self.losses, 0),
-            None => (&mut self.draws, 1),
-        };
-        *count += 1;
-        let pair = (played.number - 1) / 2;
-        match self.halves.remove(&pair) {
-            Some(other) => self.pairs.0[other + half_points] += 1,
-            None => _ = self.halves.insert(pair, half_points),
-        }
-    }
-}
-
 /// A way that games ended.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ending {
@@ -46,14 +15,16 @@ pub struct Ending {
     pub reason: String,
 }
 
-/// Its arrays are indexed by engine.
+/// Its arrays are indexed by engine. A forfeit is a loss like any other.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub names: [String; 2],
-    /// The games decided by play. A forfeit takes its whole pair out of the statistics.
-    pub fair: Results,
-    /// Every game, with a forfeit as a loss.
-    pub all: Results,
+    pub wins: usize,
+    pub losses: usize,
+    pub draws: usize,
+    pub pairs: Pairs,
+    /// The half points of each pair that lacks its other game.
+    unpaired: HashMap<usize, usize>,
     pub forfeits: [usize; 2],
     pub endings: BTreeMap<Ending, usize>,
     pub engine_moves: [usize; 2],
@@ -61,13 +32,30 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub fn new(names: [String; 2]) -> Self {
+        Self { names, ..Self::default() }
+    }
+
+    pub fn games(&self) -> usize {
+        self.wins + self.losses + self.draws
+    }
+
     pub(super) fn add(&mut self, played: &Played) {
         let winner = played.winner.map(|side| played.engine(side));
+        let (count, half_points) = match winner {
+            Some(0) => (&mut self.wins, 2),
+            Some(_) => (&mut self.losses, 0),
+            None => (&mut self.draws, 1),
+        };
+        *count += 1;
+        let pair = (played.number - 1) / 2;
+        match self.unpaired.remove(&pair) {
+            Some(other) => self.pairs.0[other + half_points] += 1,
+            None => _ = self.unpaired.insert(pair, half_points),
+        }
         let forfeit = played.forfeit.is_some();
-        self.all.add(played);
-        match winner {
-            Some(winner) if forfeit => self.forfeits[1 - winner] += 1,
-            _ => self.fair.add(played),
+        if let Some(winner) = winner.filter(|_| forfeit) {
+            self.forfeits[1 - winner] += 1;
         }
         *self
             .endings
@@ -87,7 +75,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn pairs_form_in_any_order_and_a_forfeit_spoils_its_own() {
+    fn pairs_form_in_any_order_and_a_forfeit_is_a_loss() {
         let (sente, gote) = (Some(Colour::Sente), Some(Colour::Gote));
         let mut tally = Tally::default();
         for (number, winner, forfeit) in [
@@ -112,9 +100,8 @@ mod tests {
                 engine_ms: [0, 0],
             });
         }
-        assert_eq!((tally.fair.wins, tally.fair.losses, tally.fair.draws), (3, 1, 1));
-        assert_eq!(tally.fair.pairs, Pairs([0, 1, 0, 0, 1]));
-        assert_eq!(tally.all.pairs, Pairs([0, 1, 0, 0, 2]));
+        assert_eq!((tally.wins, tally.losses, tally.draws), (4, 1, 1));
+        assert_eq!(tally.pairs, Pairs([0, 1, 0, 0, 2]));
         assert_eq!((tally.forfeits, tally.engine_moves), ([0, 1], [3, 3]));
     }
 }

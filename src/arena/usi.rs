@@ -90,7 +90,8 @@ impl Player for UsiPlayer<'_> {
         self.position = position_command(setup);
         self.await_ready()?;
         self.process.send("usinewgame");
-        Ok(())
+        // An engine may clear its tables now, which must not come off its first move's time.
+        self.await_ready()
     }
 
     fn think(&mut self, turn: &Turn) -> Result<Reply, Fault> {

@@ -1,7 +1,7 @@
 //! Drives an engine over the XBoard protocol. It stays in force mode between its own moves.
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::error::{Fault, Offence};
 use super::player::{Action, Declared, Introduction, Player, Reply, Turn, result_text};
@@ -14,6 +14,10 @@ use crate::base::{Colour, Score};
 const DEFAULT_MEGABYTES: &str = "64";
 /// The clock shown to an engine that has none. HaChu needs one, and overflows a far larger one.
 const ENDLESS: Duration = Duration::from_secs(10_000);
+/// How long the protocol waits for more features from an engine that has sent no `done`.
+const FEATURE_WAIT: Duration = Duration::from_secs(2);
+/// The wait for the first feature, which includes loading the program on a busy machine.
+const FIRST_FEATURE_WAIT: Duration = Duration::from_secs(5);
 /// The features that this client honours, whatever their value.
 const ACCEPTED: &str = "ping setboard usermove memory smp nps myname variants option done debug \
                         colors sigint sigterm draw name analyze";
@@ -35,21 +39,7 @@ impl<'a> XBoardPlayer<'a> {
         spec: &EngineSpec,
         rules: G::Rules,
     ) -> Result<Self, Fault> {
-        let (mut features, mut declared, mut answers) = (HashMap::new(), Vec::new(), Vec::new());
-        process.send("xboard");
-        process.ask("protover 2", |line| {
-            for (key, value) in parse_features(line) {
-                let known = ACCEPTED.split(' ').any(|own| own == key);
-                let accepted =
-                    known || matches!((key, value), ("san", "0") | ("time" | "reuse", "1"));
-                answers.push(format!("{} {key}", if accepted { "accepted" } else { "rejected" }));
-                declared.extend(parse_option(value).filter(|_| key == "option"));
-                features.insert(key.to_owned(), value.to_owned());
-            }
-            Ok(features.get("done").is_some_and(|done| done == "1").then_some(()))
-        })?;
-        process.send(&answers.join("\n"));
-
+        let (features, declared) = negotiate(&mut process, spec.timeout)?;
         let name = features.get("myname").cloned();
         let mut player = Self {
             process,
@@ -90,7 +80,8 @@ impl<'a> XBoardPlayer<'a> {
     }
 
     fn check_abilities(&self) -> Result<(), String> {
-        let variants = self.features.get("variants").map_or("", String::as_str);
+        // The protocol has an engine that lists no variants asked for any.
+        let variants = self.features.get("variants").map_or(self.variant, String::as_str);
         if !variants.split(',').any(|name| name.trim() == self.variant) {
             return Err(format!("does not play {0}: its variants lack '{0}'", self.variant));
         }
@@ -106,19 +97,21 @@ impl<'a> XBoardPlayer<'a> {
     }
 
     /// Waits until the engine has dealt with all that it was sent, and returns the lines of result
-    /// that it printed meanwhile.
+    /// that it printed meanwhile. Without `ping`, only the lines that have come already are read.
     fn catch_up(&mut self, is_fatal: fn(&str) -> bool) -> Result<Vec<String>, Fault> {
-        let mut results = Vec::new();
+        self.pings += 1;
+        let (number, mut results) = (self.pings.to_string(), Vec::new());
+        let hear = |line: &str| {
+            if is_fatal(line) || line.starts_with("tellusererror") {
+                return Err(Offence::Refusal.because(line));
+            }
+            results.extend(parse_result(line, Colour::Sente).map(|_| line.to_owned()));
+            Ok(line.split_whitespace().eq(["pong", &number]).then_some(()))
+        };
         if self.has("ping") {
-            self.pings += 1;
-            let number = self.pings.to_string();
-            self.process.ask(&format!("ping {number}"), |line| {
-                if is_fatal(line) || line.starts_with("tellusererror") {
-                    return Err(Offence::Refusal.because(line));
-                }
-                results.extend(parse_result(line, Colour::Sente).map(|_| line.to_owned()));
-                Ok(line.split_whitespace().eq(["pong", &number]).then_some(()))
-            })?;
+            self.process.ask(&format!("ping {number}"), hear)?;
+        } else {
+            self.process.wait_for(Duration::ZERO, hear)?;
         }
         Ok(results)
     }
@@ -195,6 +188,42 @@ impl Player for XBoardPlayer<'_> {
     fn game_over(&mut self, _: Colour, winner: Option<Colour>, reason: &str) {
         self.process.send(&format!("result {} {{{reason}}}\nforce", result_text(winner)));
     }
+}
+
+/// Reads and answers the engine's features. Returns them, and the options among them.
+fn negotiate(
+    process: &mut Process,
+    timeout: Duration,
+) -> Result<(HashMap<String, String>, Vec<Declared>), Fault> {
+    let (mut features, mut declared) = (HashMap::<String, String>::new(), Vec::new());
+    let deadline = Instant::now() + timeout;
+    process.send("xboard\nprotover 2");
+    loop {
+        let left = deadline.saturating_duration_since(Instant::now());
+        let patience = match features.get("done").map(String::as_str) {
+            Some("0") if left.is_zero() => {
+                return Err(Offence::Hang.because(format!("no 'done=1' within {timeout:?}")));
+            }
+            Some("0") => left,
+            None if left.is_zero() => break,
+            None if features.is_empty() => FIRST_FEATURE_WAIT.min(left),
+            None => FEATURE_WAIT.min(left),
+            Some(_) => break,
+        };
+        let hear = |line: &str| Ok(line.starts_with("feature ").then(|| line.to_owned()));
+        let line = process.wait_for(patience, hear)?;
+        if line.is_none() && !features.contains_key("done") {
+            break;
+        }
+        for (key, value) in parse_features(&line.unwrap_or_default()) {
+            let accepted = ACCEPTED.split(' ').any(|own| own == key)
+                || matches!((key, value), ("san", "0") | ("time" | "reuse", "1"));
+            process.send(&format!("{} {key}", if accepted { "accepted" } else { "rejected" }));
+            declared.extend(parse_option(value).filter(|_| key == "option"));
+            features.insert(key.to_owned(), value.to_owned());
+        }
+    }
+    Ok((features, declared))
 }
 
 fn is_refusal(line: &str) -> bool {

@@ -1,6 +1,7 @@
 //! What every other module builds on: colours, scores, move lists and CPU dispatch.
 
 mod colour;
+pub mod file;
 pub mod isa;
 pub mod memory;
 mod move_list;

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use super::progress::progress_bar;
 use super::setup::{GameArgs, PositionArgs, with_game};
 use super::{CommandResult, ThreadArgs, parse_seconds};
+use crate::base::text::decode;
 use crate::game::{Mating, Notation, parse_position, position_lines};
 use crate::mate::{Solution, Solver, Verdict};
 
@@ -135,7 +136,6 @@ fn solve_file<G: Mating>(args: &Args, path: &Path, rules: G::Rules) -> CommandRe
     }
 }
 
-/// Bytes that are not UTF-8 spoil only the line that they are on.
 fn read(path: &Path) -> io::Result<String> {
     let source: Box<dyn Read> =
         if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
@@ -143,7 +143,7 @@ fn read(path: &Path) -> io::Result<String> {
     if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
         return Err(io::Error::other(format!("it is larger than {MAX_FILE_MEGABYTES} MB")));
     }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(decode(&bytes).into_owned())
 }
 
 fn solve<G: Mating>(

@@ -208,10 +208,10 @@ fn play<G: Variant>(args: &Args, rules: G::Rules, engines: [EngineSpec; 2]) -> C
     let result = plan.run(&|| INTERRUPTED.load(Relaxed), &mut |event| match event {
         Event::Warning(text) => _ = writeln!(io::stderr(), "warning: {text}"),
         Event::Started(tally) => {
-            if tally.all.games() > 0 {
-                print(&format!("Resuming after {} games", tally.all.games()));
+            if tally.games() > 0 {
+                print(&format!("Resuming after {} games", tally.games()));
             }
-            bar.set_position(tally.all.games() as u64);
+            bar.set_position(tally.games() as u64);
             bar.reset_eta();
             bar.set_message(report::progress(tally, sprt));
         }
@@ -219,7 +219,7 @@ fn play<G: Variant>(args: &Args, rules: G::Rules, engines: [EngineSpec; 2]) -> C
             let progress = report::progress(tally, sprt);
             print(&report::game_line(played));
             if !io::stderr().is_terminal() {
-                print(&format!("  {}/{games} games: {progress}", tally.all.games()));
+                print(&format!("  {}/{games} games: {progress}", tally.games()));
             }
             bar.set_message(progress);
             bar.inc(1);

@@ -1,6 +1,6 @@
 //! The network file, as `docs/training.md` lays it out.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use thiserror::Error;
 
 use super::inputs::Evaluate;
 use super::network::Network;
+use crate::base::file::replace;
 use crate::chu::Chu;
 use crate::shogi::Shogi;
 
@@ -72,8 +73,7 @@ impl Network {
 
     /// Replaces the file in one step, so that it is whole whenever the program is killed.
     pub fn save(&self, path: &Path) -> Result<(), NetworkError> {
-        let partial = path.with_added_extension("partial");
-        let saved = fs::write(&partial, self.to_bytes()).and_then(|()| fs::rename(&partial, path));
+        let saved = replace(path, &self.to_bytes());
         saved.map_err(|error| NetworkError { path: path.to_owned(), fault: error.into() })
     }
 

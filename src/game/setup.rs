@@ -11,14 +11,13 @@ pub enum SetupError {
     Position(#[from] PositionError),
     #[error("{error} (move {number})")]
     Move { number: usize, error: MoveError },
-    #[error("the text is not UTF-8")]
-    Encoding,
 }
 
 /// The lines of a file of positions, numbered from 1, without blank ones and comments from `#` on.
 pub fn position_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = text.lines().flat_map(|line| line.split('\r')).map(|line| {
         let line = line.split_once('#').map_or(line, |(before, _)| before);
+        // Files that were joined end to end have byte-order marks within.
         line.trim_start_matches('\u{feff}').trim()
     });
     (1..).zip(lines).filter(|(_, line)| !line.is_empty())
@@ -31,10 +30,7 @@ pub fn parse_position<G: Game>(
     notation: Notation,
     rules: G::Rules,
 ) -> Result<Record<G>, SetupError> {
-    if text.contains(char::REPLACEMENT_CHARACTER) {
-        return Err(SetupError::Encoding);
-    }
-    let mut words = text.trim_start_matches('\u{feff}').split_whitespace().peekable();
+    let mut words = text.split_whitespace().peekable();
     words.next_if_eq(&"position");
     let announced = words.next_if(|word| matches!(*word, "sfen" | "fen")).is_some();
     let is_start = words.next_if_eq(&"startpos").is_some();

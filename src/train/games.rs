@@ -1,15 +1,16 @@
 //! The file of self-play games, as `docs/training.md` lays it out.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use bytemuck::{Pod, Zeroable};
 use thiserror::Error;
 
 use super::starts::Playable;
+use crate::arena::{AppendFile, trim_zeros};
 use crate::base::isa::Plain;
+use crate::base::text::decode;
 use crate::base::{Colour, MoveWord};
 use crate::game::Notation;
 
@@ -40,8 +41,6 @@ enum Fault {
     Damaged(usize),
     #[error("it holds games of seed {seed} at {nodes} nodes: give those, or another file")]
     OtherRun { seed: u64, nodes: u32 },
-    #[error("another run is writing to it")]
-    Busy,
 }
 
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
@@ -137,7 +136,7 @@ impl Played {
         let game = Self {
             number: header.number,
             rule_set: header.rule_set,
-            sfen: String::from_utf8(sfen.to_vec()).ok()?,
+            sfen: decode(sfen).into_owned(),
             random_plies: header.random_plies.into(),
             plies: bytemuck::pod_collect_to_vec(plies),
             winner: *WINNERS.get(usize::from(header.winner))?,
@@ -147,16 +146,17 @@ impl Played {
 }
 
 /// The contents of one file.
+#[derive(Default)]
 pub struct Shard {
     pub seed: u64,
     pub nodes: u32,
     pub games: Vec<Played>,
-    /// Where the last whole game ends.
+    /// Where the last whole game ends. 0 if not even the header was written.
     length: usize,
 }
 
 impl Shard {
-    /// Leaves out a last game that a killed run did not finish writing.
+    /// Leaves out a last game that a kill or a power cut left unfinished.
     pub fn read<G: Playable>(path: &Path) -> Result<Self, GamesError> {
         let shard = fs::read(path).map_err(Fault::Io).and_then(|bytes| Self::parse::<G>(&bytes));
         shard.map_err(|fault| GamesError { path: path.to_owned(), fault })
@@ -164,6 +164,9 @@ impl Shard {
 
     fn parse<G: Playable>(bytes: &[u8]) -> Result<Self, Fault> {
         let mut length = size_of::<FileHeader>();
+        if trim_zeros(bytes).is_empty() || bytes.len() < length && bytes.starts_with(&MAGIC) {
+            return Ok(Self::default());
+        }
         let header = bytes.get(..length).filter(|header| header.starts_with(&MAGIC));
         let header: FileHeader = bytemuck::pod_read_unaligned(header.ok_or(Fault::Foreign)?);
         if header.version != VERSION {
@@ -178,10 +181,11 @@ impl Shard {
             games.push(game);
             length += bytes;
         }
-        // An interrupted write leaves less than one game, and nothing whole after it.
+        // An interrupted write leaves less than one game, then perhaps zeros, and nothing whole.
         let tail = &bytes[length..];
-        if tail.len() > 1024 + G::MAX_PLIES * size_of::<Ply>()
-            || (1..tail.len()).any(|start| Played::from_bytes(&tail[start..]).is_some())
+        let written = trim_zeros(tail).len();
+        if written > 1024 + G::MAX_PLIES * size_of::<Ply>()
+            || (1..written).any(|start| Played::from_bytes(&tail[start..]).is_some())
         {
             return Err(Fault::Damaged(length));
         }
@@ -192,7 +196,7 @@ impl Shard {
 /// Adds games to a file, each with one write, so that a killed run keeps all that it finished.
 pub struct ShardWriter {
     path: PathBuf,
-    file: File,
+    file: AppendFile,
     /// The numbers of the games that the file held when it was opened.
     pub finished: HashSet<u32>,
 }
@@ -205,31 +209,23 @@ impl ShardWriter {
     }
 
     fn resume<G: Playable>(path: &Path, seed: u64, nodes: u32) -> Result<Self, Fault> {
-        let mut file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        // Some cluster file systems have no locks, which is no reason to stop.
-        if let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Fault::Busy);
+        let (mut file, bytes) = AppendFile::open(path)?;
+        let shard = Shard::parse::<G>(&bytes)?;
+        if shard.length > 0 && (shard.seed, shard.nodes) != (seed, nodes) {
+            return Err(Fault::OtherRun { seed: shard.seed, nodes: shard.nodes });
         }
-        let (mut bytes, mut finished) = (Vec::new(), HashSet::new());
-        if file.read_to_end(&mut bytes)? == 0 {
+        file.truncate(shard.length)?;
+        if shard.length == 0 {
             let board_size = G::SIZE as u16;
             let header = FileHeader { magic: MAGIC, version: VERSION, board_size, nodes, seed };
-            file.write_all(bytemuck::bytes_of(&header))?;
-        } else {
-            let shard = Shard::parse::<G>(&bytes)?;
-            if (shard.seed, shard.nodes) != (seed, nodes) {
-                return Err(Fault::OtherRun { seed: shard.seed, nodes: shard.nodes });
-            }
-            file.set_len(shard.length as u64)?;
-            io::Seek::seek(&mut file, io::SeekFrom::End(0))?;
-            finished.extend(shard.games.iter().map(|game| game.number));
+            file.append(bytemuck::bytes_of(&header))?;
         }
+        let finished = shard.games.iter().map(|game| game.number).collect();
         Ok(Self { path: path.to_owned(), file, finished })
     }
 
     pub fn append(&mut self, game: &Played) -> Result<(), GamesError> {
-        let written = self.file.write_all(&game.to_bytes());
+        let written = self.file.append(&game.to_bytes());
         written.map_err(|error| GamesError { path: self.path.clone(), fault: error.into() })
     }
 }

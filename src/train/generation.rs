@@ -12,6 +12,7 @@ use super::trainer::{Recipe, train};
 use super::{TrainError, untrained};
 use crate::arena::{Adjudication, EngineSpec, Event, Limit, Match, Openings};
 use crate::arena::{RANDOM_PLIES, ResignRule, Tally, Variant};
+use crate::base::file::replace;
 use crate::base::zobrist_key;
 use crate::eval::Network;
 
@@ -49,6 +50,10 @@ impl Generation {
             ["games", "candidate.nnue", "result"].map(|name| self.file(number, name));
         fs::create_dir_all(self.folder.join(number.to_string())).map_err(failed)?;
         let champion = self.folder.join(CHAMPION);
+        // A winner would overwrite the network that a link points to, which may be its only copy.
+        if champion.symlink_metadata().is_ok_and(|file| !file.is_file()) {
+            return Err(failed(io::Error::other(format!("{CHAMPION} is not a regular file"))));
+        }
         if !champion.exists() {
             G::embedded().save(&champion)?;
         }
@@ -75,11 +80,12 @@ impl Generation {
             let files: Vec<_> = files.filter(|file| file.exists()).collect();
             let checkpoint = self.file(number, "checkpoint.nnue");
             train::<G>(self.recipe, start, &files, &checkpoint, bar, report)?;
-            fs::rename(checkpoint, &candidate).map_err(failed)?;
+            Network::load(&checkpoint)?.save(&candidate)?;
+            fs::remove_file(checkpoint).map_err(failed)?;
         }
 
         report(&format!("generation {number}: matching"));
-        let tally = self.play_match::<G>(number, [&candidate, &champion], bar)?.fair;
+        let tally = self.play_match::<G>(number, [&candidate, &champion], bar)?;
         let has_won = tally.wins > tally.losses;
         if has_won {
             Network::load(&candidate)?.save(&champion)?;
@@ -92,7 +98,7 @@ impl Generation {
             tally.draws,
             if has_won { "is replaced" } else { "stays" }
         );
-        fs::write(result, format!("{line}\n")).map_err(failed)?;
+        replace(&result, format!("{line}\n").as_bytes()).map_err(failed)?;
         report(&line);
         Ok(())
     }
@@ -141,7 +147,7 @@ impl Generation {
         bar.set_length(self.match_games as u64);
         Ok(plan.run(&|| false, &mut |event| {
             if let Event::Started(tally) | Event::Finished(_, tally) = event {
-                bar.set_position(tally.all.games() as u64);
+                bar.set_position(tally.games() as u64);
             }
         })?)
     }

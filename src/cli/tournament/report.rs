@@ -1,6 +1,6 @@
 //! What a match prints.
 
-use crate::arena::{Hypothesis, Played, Results, Sprt, Tally};
+use crate::arena::{Hypothesis, Played, Sprt, Tally};
 
 pub fn game_line(played: &Played) -> String {
     let Played { number, sente, gote, reason, .. } = played;
@@ -11,9 +11,9 @@ pub fn game_line(played: &Played) -> String {
 }
 
 pub fn progress(tally: &Tally, sprt: Option<Sprt>) -> String {
-    let mut parts = vec![score(&tally.fair)];
-    parts.extend(tally.fair.pairs.elo().map(|elo| format!("Elo {elo}")));
-    parts.extend(sprt.map(|sprt| format!("LLR {:.2}", sprt.llr(tally.fair.pairs))));
+    let mut parts = vec![score(tally)];
+    parts.extend(tally.pairs.elo().map(|elo| format!("Elo {elo}")));
+    parts.extend(sprt.map(|sprt| format!("LLR {:.2}", sprt.llr(tally.pairs))));
     if tally.forfeits != [0, 0] {
         parts.push(format!("{} forfeited", tally.forfeits[0] + tally.forfeits[1]));
     }
@@ -21,17 +21,17 @@ pub fn progress(tally: &Tally, sprt: Option<Sprt>) -> String {
 }
 
 pub fn summary(tally: &Tally, sprt: Option<Sprt>) -> String {
-    let Tally { names, fair, all, forfeits, .. } = tally;
+    let Tally { names, forfeits, .. } = tally;
     let per_engine =
         |[first, second]: [String; 2]| format!("{} {first}, {} {second}", names[0], names[1]);
     let mut lines = vec![
-        format!("Score of {} vs {}: {}", names[0], names[1], score(fair)),
-        format!("Elo difference: {}", elo(fair)),
-        format!("Pairs by points (0, 0.5, 1, 1.5, 2): {:?}", fair.pairs.0),
+        format!("Score of {} vs {}: {}", names[0], names[1], score(tally)),
+        format!("Elo difference: {}", elo(tally)),
+        format!("Pairs by points (0, 0.5, 1, 1.5, 2): {:?}", tally.pairs.0),
     ];
     lines.extend(sprt.map(|sprt| {
-        let (llr, (lower, upper)) = (sprt.llr(fair.pairs), sprt.bounds());
-        let state = match sprt.accepted(fair.pairs) {
+        let (llr, (lower, upper)) = (sprt.llr(tally.pairs), sprt.bounds());
+        let state = match sprt.accepted(tally.pairs) {
             Some(Hypothesis::H0) => "H0 was accepted",
             Some(Hypothesis::H1) => "H1 was accepted",
             None => "undecided",
@@ -41,13 +41,8 @@ pub fn summary(tally: &Tally, sprt: Option<Sprt>) -> String {
             sprt.elo0, sprt.elo1
         )
     }));
-    lines.push(format!(
-        "Forfeits, counted apart: {}",
-        per_engine(forfeits.map(|it| it.to_string()))
-    ));
-    if *forfeits != [0, 0] {
-        lines.push(format!("With forfeits as losses: {}, Elo {}", score(all), elo(all)));
-    }
+    let forfeits = per_engine(forfeits.map(|count| count.to_string()));
+    lines.push(format!("Forfeits, counted as losses: {forfeits}"));
     let mean =
         |engine: usize| tally.engine_ms[engine] as f64 / tally.engine_moves[engine].max(1) as f64;
     lines.push(format!(
@@ -67,12 +62,12 @@ pub fn summary(tally: &Tally, sprt: Option<Sprt>) -> String {
 }
 
 /// Wins, losses and draws, the share of the points, and the games.
-fn score(results: &Results) -> String {
-    let (Results { wins, losses, draws, .. }, games) = (results, results.games());
+fn score(tally: &Tally) -> String {
+    let (Tally { wins, losses, draws, .. }, games) = (tally, tally.games());
     let share = (*wins as f64 + *draws as f64 / 2.0) / games.max(1) as f64;
     format!("{wins} - {losses} - {draws} [{share:.3}] {games}")
 }
 
-fn elo(results: &Results) -> String {
-    results.pairs.elo().map_or("unknown, with no complete pair".to_owned(), |elo| elo.to_string())
+fn elo(tally: &Tally) -> String {
+    tally.pairs.elo().map_or("unknown, with no complete pair".to_owned(), |elo| elo.to_string())
 }
