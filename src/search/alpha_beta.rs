@@ -71,6 +71,11 @@ impl<G: Evaluate> Worker<'_, G> {
         if !PV && entry.depth() >= query.depth && entry.bounds(stored >= query.beta) {
             return Break(stored);
         }
+        let table_move = Self::table_move(isa, position, entry);
+        // A forced win holds at any depth.
+        if !PV && stored >= query.beta && entry.is_win() && table_move.is_some() {
+            return Break(stored);
+        }
         if is_whole
             && !in_check
             && (PV || !entry.is_hit())
@@ -97,7 +102,7 @@ impl<G: Evaluate> Worker<'_, G> {
             query,
             in_check,
             entry,
-            table_move: Self::table_move(isa, position, entry),
+            table_move,
             was_pv: PV || entry.was_pv(),
             raw_evaluation,
             evaluation,

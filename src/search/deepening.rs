@@ -7,11 +7,12 @@ use smallvec::smallvec;
 
 use super::node::Query;
 use super::parameters::{ASPIRATION_MIN_DEPTH, TUNING};
+use super::pv;
 use super::request::{Bound, Line, Report};
 use super::worker::{Arrival, NO_EVALUATION, Worker};
 use crate::base::isa::{Plain, dispatch};
-use crate::base::score::{INFINITE, MATE, MAX_PLY, plies_to_mate};
-use crate::base::{Isa, Score};
+use crate::base::score::{INFINITE, MATE, MAX_PLY, WON, plies_to_mate};
+use crate::base::{Isa, MoveWord, Score};
 use crate::eval::Evaluate;
 use crate::game::stage;
 
@@ -34,6 +35,7 @@ impl<G: Evaluate> Worker<'_, G> {
         self.frames[0].evaluation = if root.in_check(Plain) { NO_EVALUATION } else { evaluation };
         moves.iter_mut().for_each(|root_move| root_move.line.score = evaluation);
 
+        self.recall_win(&mut moves);
         let deepest = limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 8);
         let mut stable_iterations = 0;
         for depth in (1..=deepest as i32).take_while(|_| shown > 0) {
@@ -68,7 +70,22 @@ impl<G: Evaluate> Worker<'_, G> {
         best_lines(&moves, shown)
     }
 
-    pub fn report(&self, lines: Vec<Line<G::Move>>) -> Report<G::Move> {
+    /// Starts from the forced win that an earlier search left in the table, if there is one.
+    fn recall_win(&self, moves: &mut [RootMove<G::Move>]) {
+        let entry = self.table.probe(self.request.record.position().key());
+        let is_stored =
+            |root_move: &RootMove<G::Move>| root_move.line.moves[0].word() == entry.move_word();
+        if entry.is_win()
+            && (MATE - entry.score(0)) as usize <= self.last_ply
+            && let Some(index) = moves.iter().position(is_stored)
+        {
+            moves[index].line.score = entry.score(0);
+            moves[..=index].rotate_right(1);
+        }
+    }
+
+    pub fn report(&self, mut lines: Vec<Line<G::Move>>) -> Report<G::Move> {
+        lines.iter_mut().for_each(|line| pv::complete(line, &self.request.record, self.table));
         let (nodes, elapsed) = (self.control.nodes(), self.control.elapsed());
         Report { lines, nodes, elapsed, hash_full: self.table.fullness() }
     }
@@ -108,6 +125,10 @@ impl<G: Evaluate> Worker<'_, G> {
         };
         let (mut alpha, mut beta) =
             ((guess - margin).max(-INFINITE), (guess + margin).min(INFINITE));
+        if guess >= WON {
+            // Only a shorter win is of interest.
+            (alpha, beta) = (guess - 1, INFINITE);
+        }
         let mut depth = self.root_depth;
         loop {
             let query = Query { ply: 0, depth, alpha, beta, cut: false, excluded: None };
@@ -154,6 +175,15 @@ impl<G: Evaluate> Worker<'_, G> {
             root_move.nodes += self.nodes - nodes_before;
             if self.aborted {
                 break;
+            }
+            // Reductions may hide a forced win from a later iteration, but cannot refute it.
+            if root_move.line.score >= WON && score < root_move.line.score {
+                let line = &mut root_move.line;
+                (line.depth, line.bound) = (self.root_depth as u32, Bound::Exact);
+                if line.score > query.alpha {
+                    (root_move.rank, query.alpha, best) = (line.score, line.score, line.score);
+                }
+                continue;
             }
             best = best.max(score);
             if score <= query.alpha {

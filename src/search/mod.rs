@@ -11,6 +11,7 @@ mod node;
 mod node_pruning;
 mod parameters;
 mod picker;
+mod pv;
 mod queue;
 mod quiescence;
 mod recall;

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
 use super::request::Bound;
 use crate::base::Score;
 use crate::base::memory;
-use crate::base::score::WON;
+use crate::base::score::{MATE, MAX_PLY, WON};
 
 const WAYS: usize = 3;
 const AGES: u8 = 32;
@@ -83,6 +83,12 @@ impl Entry {
     pub fn bounds(self, from_below: bool) -> bool {
         let bound = if from_below { Bound::Lower } else { Bound::Upper };
         (self.0 >> 56) as u8 & bound as u8 != 0
+    }
+
+    /// Whether the side to move is known to win by force, with the stored move.
+    #[inline(always)]
+    pub fn is_win(self) -> bool {
+        Score::from((self.0 >> 16) as i16) >= WON && self.bounds(true) && self.move_word() != 0
     }
 
     #[inline(always)]
@@ -189,15 +195,25 @@ impl Table {
             cheapest = cheapest.min(worth << 2 | way as i32);
         }
         let way = (cheapest & 3) as usize % WAYS;
+        let wins = finding.score >= WON && finding.bound != Bound::Upper;
         if cheapest >> 2 == -999 {
             let old = cluster.entry(way);
+            // A search that misses a forced win cannot refute it, and would lose the way to it.
+            if old.is_win() && (!wins || finding.score < old.score(ply)) {
+                return;
+            }
             let much_deeper = old.depth() > finding.depth + 3 + 2 * i32::from(finding.was_pv);
-            if much_deeper && old.staleness(age) == 0 && finding.bound != Bound::Exact {
+            if much_deeper && old.staleness(age) == 0 && finding.bound != Bound::Exact && !wins {
                 return;
             }
             if finding.move_word == 0 {
                 finding.move_word = old.move_word();
             }
+        }
+        if wins && finding.bound == Bound::Lower {
+            // A long mate is as dear to find again as a search of its length.
+            let plies = MATE - finding.score - ply as Score;
+            finding.depth = finding.depth.max(plies.min(MAX_PLY as i32 - 1));
         }
         let entry = Entry::new(finding, ply, age);
         cluster.entries[way].store(entry.0, Relaxed);
@@ -208,7 +224,6 @@ impl Table {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::score::MATE;
 
     const FINDING: Finding = Finding {
         move_word: 0xabcd,

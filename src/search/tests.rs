@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::base::score::{MATE, MAX_EVAL};
+use crate::base::isa::Plain;
+use crate::base::score::{MATE, MAX_EVAL, WON};
 use crate::chu::{self, Chu};
 use crate::eval::Evaluate;
 use crate::game::{Game, Notation, Record, parse_position};
@@ -159,4 +160,40 @@ fn whole_games_have_only_legal_lines() {
     play_on_two_threads::<Shogi>(Default::default(), 200);
     play_on_two_threads::<Chu>(Default::default(), 300);
     play_on_two_threads::<Chu>(LISHOGI, 300);
+}
+
+/// Plays a won game out against a shallow defence, and returns the longest mate announced.
+fn play_out<G: Evaluate>(position: &str) -> i32 {
+    let mut record = parse_position::<G>(position, Notation::Usi, Default::default()).unwrap();
+    let mut searchers = [Searcher::new(), Searcher::new()];
+    let mut announced: Vec<i32> = Vec::new();
+    for ply in 0..300 {
+        let limits = Limits { nodes: Some([12_000, 1000][ply % 2]), ..Limits::default() };
+        let request = Request::new(record.clone(), limits);
+        let line = search_with(&mut searchers[ply % 2], request).lines.remove(0);
+        if ply % 2 == 0 && (line.score >= WON || !announced.is_empty()) {
+            let plies = MATE - line.score;
+            assert!(announced.last().is_none_or(|&last| plies < last), "{announced:?} {line:?}");
+            announced.push(plies);
+            let end = line.moves.iter().fold(*record.position(), |at, &mv| at.after(mv));
+            let is_safe = |mv| end.is_safe(Plain, mv, end.in_check(Plain));
+            assert!(end.decided().is_some() || !end.moves().into_iter().any(is_safe), "{line:?}");
+            if plies == 1 {
+                return announced[0];
+            }
+        }
+        record.play(line.moves[0]);
+    }
+    panic!("no mate from {position}");
+}
+
+#[test]
+fn a_mate_once_found_is_kept_and_shortened_and_shown_whole() {
+    let longest = [
+        play_out::<Chu>("4gkeg4/3stt1s4/3pppppp3/12/12/12/12/12/12/2R1QN1D1B2/12/5K6 b - 1"),
+        play_out::<Chu>("12/12/12/4gk6/5s6/12/12/12/12/2R2D2B3/12/5K6 b - 1"),
+        play_out::<Chu>("12/12/12/12/5k6/12/12/12/12/2R5R3/12/5K6 b - 1"),
+        play_out::<Shogi>("ln1gkg1nl/9/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b RB2S 1"),
+    ];
+    assert!(longest.iter().any(|&plies| plies >= 9), "{longest:?}");
 }

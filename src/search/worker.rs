@@ -77,7 +77,7 @@ pub struct Worker<'a, G: Evaluate> {
     pub selective_depth: usize,
     root_side: Colour,
     /// The ply of the search at which the game is drawn by its length.
-    last_ply: usize,
+    pub last_ply: usize,
 }
 
 impl<'a, G: Evaluate> Worker<'a, G> {
