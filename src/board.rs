@@ -6,7 +6,7 @@ use crate::base::Colour;
 use crate::chu::{self, Chu, RuleSet};
 use crate::engine::{AnyRecord, with_record};
 use crate::game::perft::{self, LastPly};
-use crate::game::{Game, MoveError, Notation, Outcome, PositionError, Record};
+use crate::game::{Game, GameLine, MoveError, Notation, Outcome, PositionError};
 use crate::shogi::Shogi;
 
 /// A game, with its rule set.
@@ -58,8 +58,8 @@ impl Board {
     /// The start of a game.
     pub fn new(variant: Variant) -> Self {
         Self(match variant.chu_rules() {
-            Some(rules) => AnyRecord::Chu(Record::new(Chu::start(rules))),
-            None => AnyRecord::Shogi(Record::new(Shogi::start(Default::default()))),
+            Some(rules) => AnyRecord::Chu(GameLine::new(Chu::start(rules))),
+            None => AnyRecord::Shogi(GameLine::new(Shogi::start(Default::default()))),
         })
     }
 
@@ -67,8 +67,10 @@ impl Board {
     pub fn from_sfen(variant: Variant, sfen: &str) -> Result<Self, PositionError> {
         let (sfen, usi) = (sfen.trim_start_matches('\u{feff}'), Notation::Usi);
         Ok(Self(match variant.chu_rules() {
-            Some(rules) => AnyRecord::Chu(Record::new(Chu::from_text(sfen, usi, rules)?)),
-            None => AnyRecord::Shogi(Record::new(Shogi::from_text(sfen, usi, Default::default())?)),
+            Some(rules) => AnyRecord::Chu(GameLine::new(Chu::from_text(sfen, usi, rules)?)),
+            None => {
+                AnyRecord::Shogi(GameLine::new(Shogi::from_text(sfen, usi, Default::default())?))
+            }
         }))
     }
 

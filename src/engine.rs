@@ -28,8 +28,8 @@ pub use options::{Client, GameKind, MAX_LEVEL, Options};
 pub use reply::{Answer, Decision, Progress, Reply, Variation};
 
 use crate::chu::Chu;
-use crate::eval::{Network, NetworkError};
 use crate::game::SetupError;
+use crate::nnue::{Network, NetworkError};
 use crate::search::{Clock, Control, ResourceError};
 use job::Job;
 use worker::Worker;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use crate::base::MoveList;
 use crate::base::isa::dispatch;
 use crate::chu::Chu;
-use crate::eval::{Evaluate, Evaluator};
 use crate::game::perft::{self, LastPly};
-use crate::game::{Notation, Record, parse_position, stage};
-use crate::search::{Control, Limits, Request, Searcher};
+use crate::game::{GameLine, Notation, parse_position, stage};
+use crate::nnue::AccumulatorStack;
+use crate::search::{Control, Limits, Playable, Request, Searcher};
 use crate::shogi::Shogi;
 
 /// Gives `measure` each routine's name, and a function that runs it on the `bench` positions and
@@ -19,14 +19,14 @@ pub fn each_workload(mut measure: impl FnMut(&str, &mut dyn FnMut() -> u64)) {
     workloads::<Chu>("chu", include_str!("bench_positions/chu.sfen"), &mut measure);
 }
 
-fn workloads<G: Evaluate>(
+fn workloads<G: Playable>(
     game: &str,
     positions: &str,
     measure: &mut impl FnMut(&str, &mut dyn FnMut() -> u64),
 ) {
     let parse =
         |text| parse_position(text, Notation::Usi, G::Rules::default()).expect("well formed");
-    let records: Vec<Record<G>> = positions.lines().map(parse).collect();
+    let records: Vec<GameLine<G>> = positions.lines().map(parse).collect();
     let cases: Vec<_> =
         records.iter().map(|record| (*record.position(), record.position().moves())).collect();
     let mut list = MoveList::new();
@@ -73,17 +73,17 @@ fn workloads<G: Evaluate>(
     });
     for_each_move!("legality", |isa, position, mv| position.is_legal(isa, mv)
         && position.is_safe(isa, mv, false));
-    for_each_move!("exchange", |isa, position, mv| position.exchange_wins(isa, mv, 0));
+    for_each_move!("exchange", |isa, position, mv| position.see_ge(isa, mv, 0));
     for_each_position!("check and mate in one", |isa, position, _| {
         black_box(position.in_check(isa) || position.mate_in_one(isa).is_some());
         1
     });
     for_each_position!("play and evaluate", |isa, position, moves| {
-        let mut evaluator = Evaluator::new(None);
+        let mut accumulators = AccumulatorStack::new(None);
         for &mv in moves {
             let mut next = *position;
-            evaluator.follow(0, next.apply(isa, mv));
-            black_box(evaluator.score(isa, &next, 1));
+            accumulators.push(0, next.apply(isa, mv));
+            black_box(accumulators.evaluate(isa, &next, 1));
         }
         moves.len()
     });
@@ -96,7 +96,7 @@ fn workloads<G: Evaluate>(
     measure(&format!("{game}/search"), &mut || {
         searcher.clear();
         let limits = Limits { nodes: Some(20_000), ..Limits::default() };
-        let search = |record: &Record<G>| {
+        let search = |record: &GameLine<G>| {
             let request = Request::new(record.clone(), limits);
             searcher.search(request, &Arc::new(Control::new()), &mut |_| {}).nodes
         };

@@ -11,7 +11,7 @@ use super::referee::{move_texts, setup_text};
 use super::usi::{position_command, with_moves};
 use super::variant::Variant;
 use crate::base::Colour;
-use crate::game::{Game, Notation, Record};
+use crate::game::{Game, GameLine, Notation};
 
 const PGN_WIDTH: usize = 79;
 /// How each game of a PGN file begins.
@@ -94,24 +94,24 @@ impl<G: Variant> Export<G> {
         match self.format {
             Format::Pgn => pgn(played, &record),
             Format::Usi => {
-                let setup = setup_text(&record.line()[0], Notation::Usi);
+                let setup = setup_text(&record.positions()[0], Notation::Usi);
                 with_moves(&position_command(setup.as_deref()), &played.moves) + "\n"
             }
         }
     }
 }
 
-pub fn replay<G: Game>(played: &Played, rules: G::Rules) -> Result<Record<G>, String> {
+pub fn replay<G: Game>(played: &Played, rules: G::Rules) -> Result<GameLine<G>, String> {
     let start = G::from_text(&played.sfen, Notation::Usi, rules).map_err(|it| it.to_string())?;
-    let mut record = Record::new(start);
+    let mut record = GameLine::new(start);
     for text in &played.moves {
         record.play_text(text, Notation::Usi).map_err(|it| it.to_string())?;
     }
     Ok(record)
 }
 
-fn pgn<G: Variant>(played: &Played, record: &Record<G>) -> String {
-    let (start, result) = (&record.line()[0], result_text(played.winner));
+fn pgn<G: Variant>(played: &Played, record: &GameLine<G>) -> String {
+    let (start, result) = (&record.positions()[0], result_text(played.winner));
     let (round, fen) = (played.number.to_string(), setup_text(start, Notation::XBoard));
     let mut tags = vec![
         ("Event", "shishi match"),

@@ -34,7 +34,7 @@ pub use stats::{Hypothesis, Sprt};
 pub use tally::Tally;
 pub use variant::Variant;
 
-use crate::game::Record;
+use crate::game::GameLine;
 
 /// The plies of a random opening, unless the user says otherwise.
 pub const RANDOM_PLIES: usize = 8;
@@ -72,7 +72,7 @@ impl<G: Variant> Match<G> {
     }
 
     /// The opening of a game, counting games from 1.
-    fn opening(&self, number: usize) -> Record<G> {
+    fn opening(&self, number: usize) -> GameLine<G> {
         self.openings.get((number - 1) / 2, self.rules)
     }
 }

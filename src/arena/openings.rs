@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::error::MatchError;
 use crate::base::isa::Plain;
 use crate::base::text::decode;
-use crate::game::{Game, Notation, Record, Tactics, parse_position, position_lines, stage};
+use crate::game::{Game, GameLine, Notation, Searchable, parse_position, position_lines, stage};
 
 /// The opening of each pair of games.
 pub enum Openings<G: Game> {
@@ -18,21 +18,21 @@ pub enum Openings<G: Game> {
     Book(Vec<Opening<G>>),
 }
 
-/// Smaller than a [`Record`], since a book may hold very many.
+/// Smaller than a [`GameLine`], since a book may hold very many.
 pub struct Opening<G: Game> {
     start: G,
     moves: Vec<G::Move>,
 }
 
 impl<G: Game> Opening<G> {
-    fn record(&self) -> Record<G> {
-        let mut record = Record::new(self.start);
+    fn record(&self) -> GameLine<G> {
+        let mut record = GameLine::new(self.start);
         self.moves.iter().for_each(|&mv| record.play(mv));
         record
     }
 }
 
-impl<G: Tactics> Openings<G> {
+impl<G: Searchable> Openings<G> {
     /// Reads a file with one opening to a line, and cuts each to `plies` moves.
     pub fn read(
         path: &Path,
@@ -56,7 +56,7 @@ impl<G: Tactics> Openings<G> {
         Ok(Self::Book(book))
     }
 
-    pub fn get(&self, pair: usize, rules: G::Rules) -> Record<G> {
+    pub fn get(&self, pair: usize, rules: G::Rules) -> GameLine<G> {
         match self {
             Self::Book(book) => book[pair % book.len()].record(),
             Self::Random { plies, seed } => {
@@ -92,7 +92,7 @@ pub(super) fn is_usual_start<G: Game>(position: &G) -> bool {
 fn parse_opening<G: Game>(line: &str, rules: G::Rules, plies: usize) -> Result<Opening<G>, String> {
     let record = parse_position::<G>(line, Notation::Usi, rules).map_err(|it| it.to_string())?;
     // The referee is stricter than a client: it allows no move past the end, and no illegal one.
-    let mut opening = Record::new(record.line()[0]);
+    let mut opening = GameLine::new(record.positions()[0]);
     for &mv in record.moves().iter().take(plies) {
         if opening.outcome().is_none() {
             let text = opening.position().move_text(mv, Notation::Usi);
@@ -101,14 +101,14 @@ fn parse_opening<G: Game>(line: &str, rules: G::Rules, plies: usize) -> Result<O
     }
     match opening.outcome() {
         Some(outcome) => Err(format!("the game is already over ({outcome})")),
-        None => Ok(Opening { start: record.line()[0], moves: opening.moves().to_vec() }),
+        None => Ok(Opening { start: record.positions()[0], moves: opening.moves().to_vec() }),
     }
 }
 
 /// Plays random moves from `start`, but none that gives up material in an exchange, leaves the
 /// king attacked or ends the game. The line is shorter than `plies` if no such move is left.
-pub fn random_opening<G: Tactics>(start: G, plies: usize, rng: &mut Rng) -> Record<G> {
-    let mut record = Record::new(start);
+pub fn random_opening<G: Searchable>(start: G, plies: usize, rng: &mut Rng) -> GameLine<G> {
+    let mut record = GameLine::new(start);
     for _ in 0..plies {
         let (position, mut moves) = (*record.position(), Vec::new());
         position.generate::<{ stage::NOISY | stage::QUIET }, _>(Plain, &mut moves);
@@ -117,8 +117,7 @@ pub fn random_opening<G: Tactics>(start: G, plies: usize, rng: &mut Rng) -> Reco
         rng.shuffle(&mut moves);
         let in_check = position.in_check(Plain);
         let played = moves.into_iter().any(|mv| {
-            let sound =
-                position.is_safe(Plain, mv, in_check) && position.exchange_wins(Plain, mv, 0);
+            let sound = position.is_safe(Plain, mv, in_check) && position.see_ge(Plain, mv, 0);
             if !sound || record.is_banned(mv) {
                 return false;
             }
@@ -178,7 +177,7 @@ mod tests {
 
     #[test]
     fn random_openings_are_playable_distinct_and_repeatable() {
-        fn check<G: Tactics>() {
+        fn check<G: Searchable>() {
             let opening =
                 |seed, pair| Openings::<G>::Random { plies: 8, seed }.get(pair, <_>::default());
             let mut keys = HashSet::new();

@@ -9,7 +9,7 @@ use super::openings::is_usual_start;
 use super::player::{Action, Player, Turn};
 use super::spec::EngineSpec;
 use crate::base::Colour;
-use crate::game::{Game, Notation, Record};
+use crate::game::{Game, GameLine, Notation};
 
 /// How a game ended.
 pub struct Verdict {
@@ -31,7 +31,7 @@ impl Verdict {
 
 /// A game in play. Its arrays are indexed by colour.
 pub struct Referee<'a, G: Game> {
-    pub record: Record<G>,
+    pub record: GameLine<G>,
     /// The time of all the moves that each engine made.
     pub spent: [Duration; 2],
     specs: [&'a EngineSpec; 2],
@@ -39,7 +39,11 @@ pub struct Referee<'a, G: Game> {
 }
 
 impl<'a, G: Game> Referee<'a, G> {
-    pub fn new(opening: Record<G>, specs: [&'a EngineSpec; 2], adjudication: Adjudication) -> Self {
+    pub fn new(
+        opening: GameLine<G>,
+        specs: [&'a EngineSpec; 2],
+        adjudication: Adjudication,
+    ) -> Self {
         Self { record: opening, spent: [Duration::ZERO; 2], specs, adjudication }
     }
 
@@ -54,7 +58,7 @@ impl<'a, G: Game> Referee<'a, G> {
     fn play_out(&mut self, players: &mut [&mut dyn Player; 2]) -> Verdict {
         let notations = self.specs.map(|spec| spec.protocol.notation());
         for side in Colour::BOTH {
-            let setup = setup_text(&self.record.line()[0], notations[side]);
+            let setup = setup_text(&self.record.positions()[0], notations[side]);
             if let Err(fault) = players[side].new_game(setup.as_deref()) {
                 return Verdict::against(side, fault);
             }
@@ -120,7 +124,7 @@ pub fn setup_text<G: Game>(start: &G, notation: Notation) -> Option<String> {
     (!is_usual_start(start)).then(|| start.to_text(notation))
 }
 
-pub fn move_texts<G: Game>(record: &Record<G>, notation: Notation) -> Vec<String> {
-    let plies = record.line().iter().zip(record.moves());
+pub fn move_texts<G: Game>(record: &GameLine<G>, notation: Notation) -> Vec<String> {
+    let plies = record.positions().iter().zip(record.moves());
     plies.map(|(position, &mv)| position.move_text(mv, notation)).collect()
 }

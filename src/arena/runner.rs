@@ -108,7 +108,7 @@ impl<G: Variant> Match<G> {
                 return Err(format!("game number {number} is out of place"));
             }
             let (record, opening) = (replay::<G>(played, self.rules)?, self.opening(number));
-            let same_opening = record.line()[0].key() == opening.line()[0].key()
+            let same_opening = record.positions()[0].key() == opening.positions()[0].key()
                 && record.moves().get(..played.opening_plies) == Some(opening.moves());
             same_opening.then_some(()).ok_or(format!("game {number} had another opening"))
         })?;

@@ -81,7 +81,7 @@ impl<'a, G: Variant> Table<'a, G> {
             self.players[engines[side]] = (!at_fault).then_some(player);
         }
 
-        let line = referee.record.line();
+        let line = referee.record.positions();
         let movers = line[opening_plies..line.len() - 1].iter().map(G::side);
         let [sente, gote] = engines.map(|engine| names[engine].clone());
         Ok(Played {

@@ -1,7 +1,7 @@
 //! What each game and its rules are called, in a log and to an engine.
 
 use crate::chu::{self, Chu, RuleSet};
-use crate::game::Tactics;
+use crate::game::Searchable;
 use crate::shogi::{self, Impasse, Shogi};
 
 /// A rule, as the engine option that sets it.
@@ -14,7 +14,7 @@ pub struct RuleOption {
 }
 
 /// A game that the arena can referee.
-pub trait Variant: Tactics {
+pub trait Variant: Searchable {
     /// On the command line, in logs, in PGN and in XBoard's `variant`.
     const NAME: &str;
     /// The value of `USI_Variant`.

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU8, Ordering};
 
 /// The instruction sets that the hot code is compiled for, slowest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Level {
+pub enum InstructionSet {
     /// What every CPU of the target has.
     Plain,
     /// POPCNT and SSE4.2.
@@ -22,16 +22,16 @@ pub enum Level {
     Avx512,
 }
 
-static CEILING: AtomicU8 = AtomicU8::new(Level::Avx512 as u8);
+static CEILING: AtomicU8 = AtomicU8::new(InstructionSet::Avx512 as u8);
 
-impl Level {
+impl InstructionSet {
     pub const ALL: [Self; 4] = [Self::Plain, Self::Popcnt, Self::Avx2, Self::Avx512];
 
     /// A build for a particular CPU needs no copies of the hot code for lesser ones.
     pub const LOWEST_BUILT: Self =
         if cfg!(target_feature = "avx512vbmi2") { Self::Avx512 } else { Self::Plain };
 
-    /// Whether this build can run at this level on this CPU.
+    /// Whether this build can run at this set on this CPU.
     pub fn is_available(self) -> bool {
         self >= Self::LOWEST_BUILT
             && match self {
@@ -42,15 +42,15 @@ impl Level {
             }
     }
 
-    /// Keeps the whole process at or below this level.
+    /// Keeps the whole process at or below this set.
     pub fn make_ceiling(self) {
         CEILING.store(self as u8, Ordering::Relaxed);
     }
 
-    /// The level that [`dispatch`] uses.
+    /// The set that [`dispatch`] uses.
     pub fn current() -> Self {
         let ceiling = CEILING.load(Ordering::Relaxed);
-        let usable = |level: &Self| *level as u8 <= ceiling && level.is_available();
+        let usable = |set: &Self| *set as u8 <= ceiling && set.is_available();
         Self::ALL.into_iter().rev().find(usable).unwrap_or(Self::LOWEST_BUILT)
     }
 
@@ -59,16 +59,21 @@ impl Level {
     }
 }
 
-impl fmt::Display for Level {
+impl fmt::Display for InstructionSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
     }
 }
 
+mod sealed {
+    /// Kernels trust a token's `SET`, so only this file may make a type one.
+    pub trait Sealed {}
+}
+
 /// Proof that the CPU has an instruction set.
-pub trait Isa: Copy + Send + Sync + 'static {
-    /// Kernels may use the instructions of this level and of those below it.
-    const LEVEL: Level;
+pub trait Isa: sealed::Sealed + Copy + Send + Sync + 'static {
+    /// Kernels may use the instructions of this set and of those below it.
+    const SET: InstructionSet;
 
     /// Calls `work`, which must be `#[inline(always)]`, in a function compiled for this set.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
@@ -78,12 +83,27 @@ pub trait Isa: Copy + Send + Sync + 'static {
 #[derive(Clone, Copy, Debug)]
 pub struct Plain;
 
-impl Isa for Plain {
-    const LEVEL: Level = Level::Plain;
+impl sealed::Sealed for Plain {}
 
+/// Runs a closure in a function of its own. As a trait method, that function is compiled in the
+/// closure's module and not in this one, which lets the hot code build in parallel.
+trait RunPlain<R>: FnOnce() -> R + Sized {
+    fn run_plain(self) -> R;
+}
+
+impl<R, F: FnOnce() -> R> RunPlain<R> for F {
     #[inline(never)]
+    fn run_plain(self) -> R {
+        self()
+    }
+}
+
+impl Isa for Plain {
+    const SET: InstructionSet = InstructionSet::Plain;
+
+    #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
+        work.run_plain()
     }
 }
 
@@ -102,18 +122,26 @@ macro_rules! x86_token {
             }
         }
 
+        impl sealed::Sealed for $name {}
+
         impl Isa for $name {
-            const LEVEL: Level = Level::$name;
+            const SET: InstructionSet = InstructionSet::$name;
 
             #[inline(always)]
             fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-                #[inline(never)]
-                $(#[cfg_attr(target_arch = "x86_64", target_feature(enable = $feature))])+
-                unsafe fn compiled<R>(work: impl FnOnce() -> R) -> R {
-                    work()
+                /// As [`RunPlain`].
+                trait Run<R>: FnOnce() -> R + Sized {
+                    unsafe fn run(self) -> R;
+                }
+                impl<R, F: FnOnce() -> R> Run<R> for F {
+                    #[inline(never)]
+                    $(#[cfg_attr(target_arch = "x86_64", target_feature(enable = $feature))])+
+                    unsafe fn run(self) -> R {
+                        self()
+                    }
                 }
                 // SAFETY: only `detect` makes this token, after finding each of these features.
-                unsafe { compiled(work) }
+                unsafe { work.run() }
             }
         }
     };
@@ -125,24 +153,24 @@ x86_token!(Avx512: "popcnt" "avx2" "fma" "bmi1" "bmi2" "lzcnt" "avx512f" "avx512
     "avx512vl" "avx512vbmi" "avx512vbmi2" "avx512vnni" "avx512vpopcntdq" "avx512bitalg" "gfni");
 
 /// `dispatch!(isa => work)` evaluates `work` with the best token, compiled for its set.
-/// `dispatch!(level, isa => work)` does so for an available level.
+/// `dispatch!(set, isa => work)` does so for an available set.
 macro_rules! dispatch {
     ($isa:ident => $work:expr) => {
-        $crate::base::isa::dispatch!($crate::base::isa::Level::current(), $isa => $work)
+        $crate::base::isa::dispatch!($crate::base::isa::InstructionSet::current(), $isa => $work)
     };
-    ($level:expr, $isa:ident => $work:expr) => {{
-        use $crate::base::isa::{Avx2, Avx512, Isa, Level, Plain, Popcnt};
+    ($set:expr, $isa:ident => $work:expr) => {{
+        use $crate::base::isa::{Avx2, Avx512, Isa, InstructionSet, Plain, Popcnt};
         // The constant conditions keep unreachable copies of `work` from being compiled.
         const X86: bool = cfg!(target_arch = "x86_64");
-        const LESSER: bool = matches!(Level::LOWEST_BUILT, Level::Plain);
+        const LESSER: bool = matches!(InstructionSet::LOWEST_BUILT, InstructionSet::Plain);
         // This set has no kernels of its own, so a debug build saves time by using the plain copy.
         const POPCNT: bool = LESSER && !cfg!(debug_assertions);
-        let level: Level = $level;
-        if X86 && level == Level::Avx512 && let Some($isa) = Avx512::detect() {
+        let set: InstructionSet = $set;
+        if X86 && set == InstructionSet::Avx512 && let Some($isa) = Avx512::detect() {
             $isa.enter(#[inline(always)] || $work)
-        } else if X86 && LESSER && level == Level::Avx2 && let Some($isa) = Avx2::detect() {
+        } else if X86 && LESSER && set == InstructionSet::Avx2 && let Some($isa) = Avx2::detect() {
             $isa.enter(#[inline(always)] || $work)
-        } else if X86 && POPCNT && level == Level::Popcnt && let Some($isa) = Popcnt::detect() {
+        } else if X86 && POPCNT && set == InstructionSet::Popcnt && let Some($isa) = Popcnt::detect() {
             $isa.enter(#[inline(always)] || $work)
         } else if LESSER {
             let $isa = Plain;
@@ -154,8 +182,8 @@ macro_rules! dispatch {
 }
 pub(crate) use dispatch;
 
-/// The levels that a test can compare with [`Plain`] on this CPU.
+/// The sets that a test can compare with [`Plain`] on this CPU.
 #[cfg(test)]
-pub fn available_levels() -> impl Iterator<Item = Level> {
-    Level::ALL.into_iter().filter(|level| level.is_available())
+pub fn available_sets() -> impl Iterator<Item = InstructionSet> {
+    InstructionSet::ALL.into_iter().filter(|set| set.is_available())
 }

@@ -20,9 +20,9 @@ pub fn prefetch_at<T>(table: &[T], index: usize) {
     let _ = address;
 }
 
-/// `len` default values, on huge pages where the system grants them: a large table that is probed
-/// at random would otherwise miss the TLB each time.
-pub fn large_table<T: Default>(len: usize) -> Option<Box<[T]>> {
+/// `len` default values, or `None` if the memory cannot be had. A large table gets huge pages where
+/// the system grants them, since random probes would otherwise miss the TLB each time.
+pub fn table<T: Default>(len: usize) -> Option<Box<[T]>> {
     let mut table = Vec::<T>::new();
     table.try_reserve_exact(len).ok()?;
     #[cfg(target_os = "linux")]

@@ -6,6 +6,7 @@ pub mod isa;
 pub mod memory;
 mod move_list;
 pub mod score;
+pub mod table;
 pub mod text;
 mod zobrist;
 

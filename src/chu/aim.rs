@@ -32,7 +32,7 @@ pub fn of_slots(board: &[Piece; SQUARES], centre: Square, slots: Slots) -> Aim {
 #[inline(always)]
 pub fn of_whole_star<I: Isa>(_: I, board: &[Piece; SQUARES], centre: Square) -> Option<Aim> {
     #[cfg(target_arch = "x86_64")]
-    if I::LEVEL == crate::base::isa::Level::Avx512 {
+    if I::SET == crate::base::isa::InstructionSet::Avx512 {
         // SAFETY: the token proves AVX-512.
         return Some(unsafe { permute_board(board, centre) });
     }
@@ -81,17 +81,17 @@ unsafe fn permute_board(board: &[Piece; SQUARES], centre: Square) -> Aim {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::isa::{Level, available_levels, dispatch};
+    use crate::base::isa::{InstructionSet, available_sets, dispatch};
 
     #[test]
     fn the_kernel_agrees_with_its_twin() {
         let mut rng = fastrand::Rng::with_seed(3);
-        for level in available_levels() {
+        for set in available_sets() {
             let mut board = [Piece::NONE; SQUARES];
             for centre in Square::all().chain(Square::all()) {
                 board[centre.index()] = Piece::from_index(rng.usize(2..Piece::COUNT));
-                let twin = (level == Level::Avx512).then(|| of_slots(&board, centre, !0));
-                assert_eq!(dispatch!(level, isa => of_whole_star(isa, &board, centre)), twin);
+                let twin = (set == InstructionSet::Avx512).then(|| of_slots(&board, centre, !0));
+                assert_eq!(dispatch!(set, isa => of_whole_star(isa, &board, centre)), twin);
             }
         }
     }

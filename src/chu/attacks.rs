@@ -8,7 +8,7 @@ use super::piece::{Class, Piece};
 use super::position::Chu;
 use super::square::Square;
 use super::star::{self, Slots};
-use crate::base::isa::Level;
+use crate::base::isa::InstructionSet;
 use crate::base::{Colour, Isa};
 
 /// The pieces around one square, which a caller may move to see what would then attack it.
@@ -68,7 +68,7 @@ impl<'a, I: Isa> Siege<'a, I> {
         let shape = star::shape(self.centre);
         let visible = shape.visible(self.pieces[0] | self.pieces[1] | self.screens);
         let theirs = if colour == Colour::Sente { self.pieces[0] } else { self.pieces[1] };
-        let aim = if I::LEVEL == Level::Avx512 {
+        let aim = if I::SET == InstructionSet::Avx512 {
             self.aim
         } else {
             aim::of_slots(&self.position.board, self.centre, (visible | shape.second) & theirs)

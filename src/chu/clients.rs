@@ -4,7 +4,7 @@ use super::moves::Move;
 use super::position::Chu;
 use super::square::Square;
 use crate::base::isa::Plain;
-use crate::game::Record;
+use crate::game::GameLine;
 
 impl Chu {
     /// Whether only the counter-strike ban on a falcon's or eagle's first step forbids the move,
@@ -32,8 +32,10 @@ impl Chu {
 
     /// Whether XBoard's referee would forfeit the move as a counter-strike. It knows only the
     /// unpromoted lion and only where moves end, and bans the strike by any piece.
-    pub fn troubles_xboard(record: &Record<Self>, mv: Move) -> bool {
-        let ([.., before, now], [.., last]) = (record.line(), record.moves()) else { return false };
+    pub fn troubles_xboard(record: &GameLine<Self>, mv: Move) -> bool {
+        let ([.., before, now], [.., last]) = (record.positions(), record.moves()) else {
+            return false;
+        };
         let has_lion = |position: &Self, square| position.piece_on(square).is_born_lion();
         has_lion(before, last.to()) && !has_lion(before, last.from()) && has_lion(now, mv.to())
     }

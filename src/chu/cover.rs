@@ -173,7 +173,7 @@ impl Cover {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::isa::{Plain, available_levels, dispatch};
+    use crate::base::isa::{Plain, available_sets, dispatch};
     use crate::chu::attacks::Siege;
     use crate::chu::star;
 
@@ -208,8 +208,8 @@ mod tests {
             });
             let position = Chu::new(pieces, Colour::Sente, Default::default());
             let cover = Cover::new(Plain, &position);
-            for level in available_levels() {
-                assert_eq!(dispatch!(level, isa => Cover::new(isa, &position)), cover);
+            for set in available_sets() {
+                assert_eq!(dispatch!(set, isa => Cover::new(isa, &position)), cover);
             }
             for square in Square::all() {
                 check_square(&position, &cover, Colour::Sente, square);

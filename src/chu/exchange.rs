@@ -67,10 +67,10 @@ impl Chu {
 
     /// Each side takes with its cheapest piece, or stops. Pins and promotions are left out.
     #[inline(always)]
-    pub(super) fn exchange_reaches<I: Isa>(&self, isa: I, mv: Move, threshold: Score) -> bool {
+    pub(super) fn static_exchange_ge<I: Isa>(&self, isa: I, mv: Move, threshold: Score) -> bool {
         // What the side that has just taken is ahead by. It needs 0 or more.
-        let mut lead = self.material_gain(mv) - threshold;
-        let mut stake = self.material_stake(mv);
+        let lead = self.material_gain(mv) - threshold;
+        let stake = self.material_stake(mv);
         if lead < 0 || lead >= stake {
             return lead >= 0;
         }
@@ -78,6 +78,20 @@ impl Chu {
         if mv.via().is_none() && stake - lead > self.risk_of_neighbours(mv.to()) {
             return false;
         }
+        isa.enter(
+            #[inline(always)]
+            || self.survives_recaptures(isa, mv, lead, stake),
+        )
+    }
+
+    #[inline(always)]
+    fn survives_recaptures<I: Isa>(
+        &self,
+        isa: I,
+        mv: Move,
+        mut lead: Score,
+        mut stake: Score,
+    ) -> bool {
         let mut siege = Siege::new(isa, self, mv.to());
         siege.follow(mv);
         let adjacent = star::shape(mv.to()).adjacent;
@@ -109,7 +123,7 @@ mod tests {
     use super::*;
     use crate::base::isa::Plain;
     use crate::game::Game;
-    use crate::game::laws::random_positions;
+    use crate::game::properties::random_positions;
 
     #[test]
     fn the_least_risk_of_a_neighbour_is_that_which_a_siege_finds() {

@@ -78,9 +78,14 @@ impl Chu {
         // Only a change on the king's star can make a difference.
         let decisive = if in_check { to } else { from };
         if from == king || mv.via().is_some() || star::slot_of(king, decisive) != NO_SLOT {
-            let mut siege = Siege::new(isa, self, if from == king { to } else { king });
-            siege.follow(mv);
-            exposed = siege.attackers(!self.side) != 0;
+            exposed = isa.enter(
+                #[inline(always)]
+                || {
+                    let mut siege = Siege::new(isa, self, if from == king { to } else { king });
+                    siege.follow(mv);
+                    siege.attackers(!self.side) != 0
+                },
+            );
         }
         !exposed || mv.promotes() && self.piece_on(from).is_elephant() || self.takes_last_royal(mv)
     }

@@ -38,7 +38,8 @@ pub use square::Square;
 use crate::base::isa::Plain;
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
-    Delta, Game, MoveError, Notation, Outcome, PositionError, Repetition, Tactics, Token,
+    DirtyPieces, Game, MoveError, MoveOrdering, Notation, Outcome, PieceSquare, PositionError,
+    Repetition, Searchable,
 };
 
 const BOARD_SQUARES: usize = square::SIZE * square::SIZE;
@@ -48,8 +49,6 @@ impl Game for Chu {
     type Rules = Rules;
 
     const SIZE: usize = square::SIZE;
-    const TYPICAL_PLIES: u32 = 500;
-    const TOKENS: usize = 1 + 2 * Piece::KINDS * BOARD_SQUARES;
 
     fn start(rules: Rules) -> Self {
         Self::read(notation::START_SFEN, Notation::Usi, rules).expect("the start is well formed")
@@ -96,32 +95,13 @@ impl Game for Chu {
         self.full_key()
     }
 
-    fn tokens(&self) -> impl Iterator<Item = Token> {
-        (self.colours[0] | self.colours[1])
-            .map(|square| position::token(self.piece_on(square), square))
-    }
-
-    #[inline(always)]
-    fn changes_since(&self, earlier: &Self, mut visit: impl FnMut(Token, bool)) {
-        let mut changed = Bitboard::EMPTY;
-        for index in 0..square::SQUARES {
-            let differs = self.board[index] != earlier.board[index];
-            changed.0[index / 64] |= u64::from(differs) << (index % 64);
-        }
-        for (position, arrives) in [(earlier, false), (self, true)] {
-            for square in changed & (position.colours[0] | position.colours[1]) {
-                visit(position::token(position.piece_on(square), square), arrives);
-            }
-        }
-    }
-
     #[inline(always)]
     fn generate<const STAGES: u8, I: Isa>(&self, isa: I, sink: &mut impl Sink<Move>) {
         movegen::generate::<STAGES, I, _>(isa, self, sink);
     }
 
     #[inline(always)]
-    fn apply<I: Isa>(&mut self, _: I, mv: Move) -> Delta {
+    fn apply<I: Isa>(&mut self, _: I, mv: Move) -> DirtyPieces {
         self.play(mv)
     }
 
@@ -168,13 +148,10 @@ static FOLD_OF: [u8; 256] = {
     folds
 };
 
-impl Tactics for Chu {
-    const SLOTS: usize = Piece::KINDS * BOARD_SQUARES;
-    const FOLDED_SLOTS: usize = FOLDS * BOARD_SQUARES;
-    const CUES: usize = scene::CUES;
-    const BREADTH: usize = 10;
-
-    type Scene = scene::Scene;
+impl Searchable for Chu {
+    const TYPICAL_PLIES: u32 = 500;
+    const PIECE_SQUARES: usize = 1 + 2 * Piece::KINDS * BOARD_SQUARES;
+    const LATE_MOVE_BASE: usize = 10;
 
     #[inline(always)]
     fn board_key(&self) -> u64 {
@@ -183,6 +160,25 @@ impl Tactics for Chu {
 
     fn repetition(line: &[Self]) -> Option<Repetition> {
         endings::repetition(line)
+    }
+
+    fn piece_squares(&self) -> impl Iterator<Item = PieceSquare> {
+        (self.colours[0] | self.colours[1])
+            .map(|square| position::token(self.piece_on(square), square))
+    }
+
+    #[inline(always)]
+    fn changes_since(&self, earlier: &Self, mut visit: impl FnMut(PieceSquare, bool)) {
+        let mut changed = Bitboard::EMPTY;
+        for index in 0..square::SQUARES {
+            let differs = self.board[index] != earlier.board[index];
+            changed.0[index / 64] |= u64::from(differs) << (index % 64);
+        }
+        for (position, arrives) in [(earlier, false), (self, true)] {
+            for square in changed & (position.colours[0] | position.colours[1]) {
+                visit(position::token(position.piece_on(square), square), arrives);
+            }
+        }
     }
 
     #[inline(always)]
@@ -195,7 +191,10 @@ impl Tactics for Chu {
 
     #[inline(always)]
     fn is_legal<I: Isa>(&self, isa: I, mv: Move) -> bool {
-        self.accepts(isa, mv) && self.is_canonical(mv)
+        isa.enter(
+            #[inline(always)]
+            || self.accepts(isa, mv) && self.is_canonical(mv),
+        )
     }
 
     #[inline(always)]
@@ -214,14 +213,6 @@ impl Tactics for Chu {
         mv.promotes() || self.victims(mv) != [Piece::NONE; 2]
     }
 
-    /// Leaves out blockers and uncovered sliders.
-    #[inline(always)]
-    fn may_check(&self, _: Option<&Self::Scene>, mv: Move) -> bool {
-        // The way back from the king reads the same few entries for every move.
-        let (king, turned) = (self.kings[!self.side], self.piece_on(mv.from()).turned());
-        star::reach(turned, king) >> star::slot_of(king, mv.to()) & 1 != 0
-    }
-
     #[inline(always)]
     fn gain(&self, mv: Move) -> Score {
         self.material_gain(mv)
@@ -233,8 +224,8 @@ impl Tactics for Chu {
     }
 
     #[inline(always)]
-    fn exchange_wins<I: Isa>(&self, isa: I, mv: Move, threshold: Score) -> bool {
-        self.exchange_reaches(isa, mv, threshold)
+    fn see_ge<I: Isa>(&self, isa: I, mv: Move, threshold: Score) -> bool {
+        self.static_exchange_ge(isa, mv, threshold)
     }
 
     /// Mates by other pieces are too rare to pay for looking.
@@ -242,29 +233,45 @@ impl Tactics for Chu {
     fn mate_in_one<I: Isa>(&self, isa: I) -> Option<Move> {
         self.lion_mate(isa)
     }
+}
+
+impl MoveOrdering for Chu {
+    const HISTORY_INDICES: usize = Piece::KINDS * BOARD_SQUARES;
+    const CONTINUATION_INDICES: usize = FOLDS * BOARD_SQUARES;
+    const MOVE_FEATURES: usize = scene::MOVE_FEATURES;
+
+    type OrderingContext = scene::OrderingContext;
 
     #[inline(always)]
-    fn slot(&self, mv: Move) -> usize {
+    fn history_index(&self, mv: Move) -> usize {
         self.piece_on(mv.from()).kind() * BOARD_SQUARES + mv.to().number()
     }
 
     #[inline(always)]
-    fn folded_slot(&self, mv: Move) -> usize {
+    fn continuation_index(&self, mv: Move) -> usize {
         usize::from(FOLD_OF[self.piece_on(mv.from()).index()]) * BOARD_SQUARES + mv.to().number()
     }
 
     #[inline(always)]
-    fn scene<I: Isa>(&self, isa: I) -> Option<Self::Scene> {
-        scene::Scene::new(isa, self)
+    fn ordering_context<I: Isa>(&self, isa: I) -> Option<Self::OrderingContext> {
+        scene::OrderingContext::new(isa, self)
     }
 
     #[inline(always)]
-    fn is_out_of_reach(scene: &Self::Scene, mv: Move) -> bool {
+    fn move_features(&self, scene: &Self::OrderingContext, mv: Move) -> [usize; 4] {
+        scene.move_features(self, mv)
+    }
+
+    /// Leaves out blockers and uncovered sliders.
+    #[inline(always)]
+    fn may_check(&self, _: Option<&Self::OrderingContext>, mv: Move) -> bool {
+        // The way back from the king reads the same few entries for every move.
+        let (king, turned) = (self.kings[!self.side], self.piece_on(mv.from()).turned());
+        star::reach(turned, king) >> star::slot_of(king, mv.to()) & 1 != 0
+    }
+
+    #[inline(always)]
+    fn is_out_of_reach(scene: &Self::OrderingContext, mv: Move) -> bool {
         scene.is_out_of_reach(mv)
-    }
-
-    #[inline(always)]
-    fn cues(&self, scene: &Self::Scene, mv: Move) -> [usize; 4] {
-        scene.cues(self, mv)
     }
 }

@@ -9,7 +9,7 @@ use super::square::{Direction, Square};
 use super::star::{self, Lines, Slots};
 use super::survey::{Prospect, survey};
 use crate::base::{Colour, Isa, MoveWord, Sink};
-use crate::game::stage::{IDLE, NOISY, QUIET};
+use crate::game::stage::{NOISY, QUIET, UNLIKELY};
 
 /// Moves whose words are `base + i * stride`, for each bit `i` of `moves`.
 #[derive(Clone, Copy)]
@@ -192,7 +192,7 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
                     self.sink.push(pass);
                 }
                 // lishogi counts each way of spelling a direct move or a pass as a move.
-                if STAGES & IDLE != 0 && position.rules.is_lishogi() {
+                if STAGES & UNLIKELY != 0 && position.rules.is_lishogi() {
                     let set = self.keep_lion_rules(self.two_steps(piece, from, empty), wary);
                     self.push(set, set.moves & !(u64::from(may_pass) << pass.path()), 0);
                 }
@@ -257,7 +257,7 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
     fn wanted(captures: u64, idle: u64) -> u64 {
         let searched =
             all_if(STAGES & NOISY != 0) & captures | all_if(STAGES & QUIET != 0) & !captures;
-        searched & !idle | all_if(STAGES & IDLE != 0) & idle
+        searched & !idle | all_if(STAGES & UNLIKELY != 0) & idle
     }
 
     #[inline(always)]

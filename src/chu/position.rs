@@ -7,7 +7,7 @@ use super::rules::Rules;
 use super::square::{SIZE, SQUARES, Square};
 use super::star::Lines;
 use crate::base::{Colour, zobrist_key};
-use crate::game::{Delta, Token};
+use crate::game::{DirtyPieces, PieceSquare};
 
 /// A chu shogi position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,8 +52,8 @@ static PIECE_KEYS: [[u64; SQUARES]; Piece::COUNT] = {
 
 /// The token of a piece on a square.
 #[inline(always)]
-pub const fn token(piece: Piece, square: Square) -> Token {
-    Token::new(1 + (piece.index() - 2) * SIZE * SIZE + square.number())
+pub const fn token(piece: Piece, square: Square) -> PieceSquare {
+    PieceSquare::new(1 + (piece.index() - 2) * SIZE * SIZE + square.number())
 }
 
 impl Chu {
@@ -136,7 +136,7 @@ impl Chu {
     }
 
     #[inline(always)]
-    fn toggle(&mut self, piece: Piece, square: Square) -> Token {
+    fn toggle(&mut self, piece: Piece, square: Square) -> PieceSquare {
         self.lines[piece.colour()].toggle(square);
         self.colours[piece.colour()].toggle(square);
         self.classes[piece.class() as usize].toggle(square);
@@ -145,13 +145,13 @@ impl Chu {
     }
 
     #[inline(always)]
-    fn put(&mut self, piece: Piece, square: Square) -> Token {
+    fn put(&mut self, piece: Piece, square: Square) -> PieceSquare {
         self.board[square.index()] = piece;
         self.toggle(piece, square)
     }
 
     #[inline(always)]
-    fn lift(&mut self, piece: Piece, square: Square) -> Token {
+    fn lift(&mut self, piece: Piece, square: Square) -> PieceSquare {
         self.board[square.index()] = Piece::NONE;
         self.toggle(piece, square)
     }
@@ -165,10 +165,10 @@ impl Chu {
 
     /// Takes whatever stands on `square`.
     #[inline(always)]
-    fn capture(&mut self, mover: Piece, square: Square) -> Token {
+    fn capture(&mut self, mover: Piece, square: Square) -> PieceSquare {
         let victim = self.piece_on(square);
         if !victim.is_some() {
-            return Token::NONE;
+            return PieceSquare::NONE;
         }
         let token = self.lift(victim, square);
         self.reversible_plies = 0;
@@ -187,7 +187,7 @@ impl Chu {
     }
 
     #[inline(always)]
-    pub(super) fn play(&mut self, mv: Move) -> Delta {
+    pub(super) fn play(&mut self, mv: Move) -> DirtyPieces {
         let (us, from, to) = (self.side, mv.from(), mv.to());
         let mover = self.piece_on(from);
         let arrival = mover.promoted_if(mv.promotes());
@@ -198,7 +198,7 @@ impl Chu {
         let left = self.lift(mover, from);
         let taken_on_the_way = match mv.via() {
             Some(via) => self.capture(mover, via),
-            None => Token::NONE,
+            None => PieceSquare::NONE,
         };
         let taken = self.capture(mover, to);
         let arrived = self.put(arrival, to);
@@ -211,7 +211,10 @@ impl Chu {
         if arrival.is_royal() {
             self.find_kings();
         }
-        Delta { removed: [left, taken, taken_on_the_way], added: [arrived, Token::NONE] }
+        DirtyPieces {
+            removed: [left, taken, taken_on_the_way],
+            added: [arrived, PieceSquare::NONE],
+        }
     }
 
     /// Hands the move over, and lets the mover's bans lapse.

@@ -47,7 +47,7 @@ const ONES: u128 = u128::MAX / 0xff;
 
 impl<I: Isa> Ranks<I> {
     #[cfg(target_arch = "x86_64")]
-    const HAS_AVX2: bool = I::LEVEL as u8 >= crate::base::isa::Level::Avx2 as u8;
+    const HAS_AVX2: bool = I::SET as u8 >= crate::base::isa::InstructionSet::Avx2 as u8;
 
     #[inline(always)]
     pub fn new(isa: I, bytes: [u8; 32]) -> Self {
@@ -180,7 +180,7 @@ impl<I: Isa> Ranks<I> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::isa::{Plain, available_levels, dispatch};
+    use crate::base::isa::{Plain, available_sets, dispatch};
 
     #[inline(always)]
     fn results<I: Isa>(isa: I, [a, b]: [[u8; 32]; 2], byte: u8) -> ([[u8; 32]; 13], u32) {
@@ -209,8 +209,8 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         for byte in 0..=u8::MAX {
             let bytes = [(); 2].map(|()| [(); 32].map(|()| rng.u8(..) & rng.u8(..)));
-            for level in available_levels() {
-                let found = dispatch!(level, isa => results(isa, bytes, byte));
+            for set in available_sets() {
+                let found = dispatch!(set, isa => results(isa, bytes, byte));
                 assert_eq!(found, results(Plain, bytes, byte));
             }
         }

@@ -18,10 +18,10 @@ const LANDINGS: usize = 0;
 const DEPARTURES: usize = LANDINGS + Piece::ROLES * STATES * 4;
 const ATTACKS: usize = DEPARTURES + Piece::ROLES * STATES * 2;
 const DEFENCES: usize = ATTACKS + Piece::ROLES * APPROACHES;
-pub const CUES: usize = DEFENCES + Piece::ROLES * APPROACHES * 2;
+pub const MOVE_FEATURES: usize = DEFENCES + Piece::ROLES * APPROACHES * 2;
 
 #[derive(Clone, Copy)]
-pub struct Scene {
+pub struct OrderingContext {
     states: [u8; SQUARES],
     /// The enemy's sliders and lions.
     nobles: Targets,
@@ -35,7 +35,7 @@ pub struct Scene {
     defences: usize,
 }
 
-impl Scene {
+impl OrderingContext {
     /// `None` unless each side has a royal.
     #[inline(always)]
     pub fn new<I: Isa>(isa: I, position: &Chu) -> Option<Self> {
@@ -82,7 +82,7 @@ impl Scene {
     }
 
     #[inline(always)]
-    pub fn cues(&self, position: &Chu, mv: Move) -> [usize; 4] {
+    pub fn move_features(&self, position: &Chu, mv: Move) -> [usize; 4] {
         let (from, to) = (mv.from().index(), mv.to().index());
         let piece = position.piece_on(mv.from());
         let (role, gait) = (piece.role(), piece.gait());
@@ -144,9 +144,9 @@ mod tests {
         // The rook can face the queen along a file or a rank, and the gold can step up to the lance.
         let sfen = "k11/12/3q8/12/12/12/12/12/11l/12/5R4G1/K11 b - 1";
         let position = Chu::from_text(sfen, Notation::Usi, Default::default()).unwrap();
-        let scene = Scene::new(Plain, &position).unwrap();
+        let scene = OrderingContext::new(Plain, &position).unwrap();
         let read = |text| position.parse_move(text, Notation::Usi).unwrap();
-        let threat = |text| (scene.cues(&position, read(text))[0] - LANDINGS) % 4;
+        let threat = |text| (scene.move_features(&position, read(text))[0] - LANDINGS) % 4;
         assert_eq!(["7k9k", "7k7c", "2k2j", "7k8k"].map(threat), [2, 2, 1, 0]);
         let is_out_of_reach = |text| scene.is_out_of_reach(read(text));
         assert_eq!(["7k9k", "2k3j"].map(is_out_of_reach), [false, true]);

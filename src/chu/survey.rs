@@ -35,7 +35,7 @@ pub fn survey<const SLIDE: bool, const STAGES: u8, I: Isa>(
     mut visit: impl FnMut(Prospect),
 ) {
     #[cfg(target_arch = "x86_64")]
-    if I::LEVEL == crate::base::isa::Level::Avx512 {
+    if I::SET == crate::base::isa::InstructionSet::Avx512 {
         // SAFETY: the token proves AVX-512.
         return unsafe { by_eights::<SLIDE, STAGES>(position, pieces, visit) };
     }

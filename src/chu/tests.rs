@@ -3,15 +3,15 @@ use serde_json::Value;
 use super::*;
 use crate::base::isa::Plain;
 use crate::game::perft::{self, LastPly};
-use crate::game::{Record, laws, parse_position};
+use crate::game::{GameLine, parse_position, properties};
 
 const CLASSIC: Rules =
     Rules { set: RuleSet::Classic, promote_on_entry: false, okazaki: false, allow_repeats: false };
 const LISHOGI: Rules = Rules { set: RuleSet::Lishogi, ..CLASSIC };
 const ON_ENTRY: Rules = Rules { promote_on_entry: true, ..CLASSIC };
 
-fn record<'a>(sfen: &str, rules: Rules, moves: impl IntoIterator<Item = &'a str>) -> Record<Chu> {
-    let mut record = Record::new(Chu::from_text(sfen, Notation::Usi, rules).unwrap());
+fn record<'a>(sfen: &str, rules: Rules, moves: impl IntoIterator<Item = &'a str>) -> GameLine<Chu> {
+    let mut record = GameLine::new(Chu::from_text(sfen, Notation::Usi, rules).unwrap());
     for mv in moves {
         record.play_text(mv, Notation::Usi).unwrap();
     }
@@ -22,7 +22,7 @@ fn texts(list: &Value) -> impl Iterator<Item = &str> {
     list.as_array().unwrap().iter().map(|text| text.as_str().unwrap())
 }
 
-fn vectors(lines: &str) -> impl Iterator<Item = (Value, Record<Chu>)> {
+fn vectors(lines: &str) -> impl Iterator<Item = (Value, GameLine<Chu>)> {
     lines.lines().map(|line| {
         let vector: Value = serde_json::from_str(line).unwrap();
         let rules = if vector["rules"] == "lishogi" { LISHOGI } else { CLASSIC };
@@ -31,7 +31,7 @@ fn vectors(lines: &str) -> impl Iterator<Item = (Value, Record<Chu>)> {
     })
 }
 
-fn allows(record: &Record<Chu>, mv: &str) -> bool {
+fn allows(record: &GameLine<Chu>, mv: &str) -> bool {
     record.parse_move(mv, Notation::Usi).is_ok()
 }
 
@@ -64,11 +64,11 @@ fn rule_cases_hold() {
 fn the_laws_of_a_game_hold() {
     let mut starts: Vec<Chu> = vectors(PERFT)
         .filter(|(vector, _)| vector["depth"] == 1)
-        .map(|(_, record)| record.line()[0])
+        .map(|(_, record)| record.positions()[0])
         .collect();
     let amended = Rules { okazaki: true, ..ON_ENTRY };
     starts.extend(starts.clone().iter().step_by(4).map(|start| Chu { rules: amended, ..*start }));
-    laws::check_all(&starts, |position| Chu {
+    properties::check_all(&starts, |position| Chu {
         deferred: position.deferred,
         ..Chu::from_text(&position.to_text(Notation::Usi), Notation::Usi, position.rules).unwrap()
     });
@@ -76,8 +76,9 @@ fn the_laws_of_a_game_hold() {
 
 #[test]
 fn a_safe_move_leaves_no_sole_royal_attacked() {
-    let starts: Vec<Chu> = vectors(PERFT).step_by(3).map(|(_, record)| record.line()[0]).collect();
-    for position in laws::random_positions(&starts) {
+    let starts: Vec<Chu> =
+        vectors(PERFT).step_by(3).map(|(_, record)| record.positions()[0]).collect();
+    for position in properties::random_positions(&starts) {
         for mv in position.moves() {
             let next = position.after(mv);
             let exposed = next
@@ -138,7 +139,7 @@ fn a_first_step_counter_strike_is_taken_from_a_lishogi_client_and_never_offered(
 fn allowed_repeats_count_against_the_repeater_unless_it_was_in_check() {
     let rules = Rules { allow_repeats: true, ..CLASSIC };
     let sfen = "k11/12/12/12/12/1R10/12/12/12/12/12/11K b - 1";
-    let judge = |moves: &str| Chu::repetition(record(sfen, rules, moves.split(' ')).line());
+    let judge = |moves: &str| Chu::repetition(record(sfen, rules, moves.split(' ')).positions());
     assert_eq!(judge("1l1k 12a12b 1k1l 12b12a"), Some(Repetition::Win));
     assert_eq!(judge("11f12f 12a11a 12f11f 11a12a"), None);
     assert_eq!(judge("11f12f 12a11a 12f11f 11a12a 11f12f"), Some(Repetition::Win));
@@ -166,7 +167,7 @@ fn exchanges_count_hidden_sliders_and_igui() {
     ] {
         let record = record(&format!("k11/12/{ranks}/12/12/12/12/11K b - 1"), CLASSIC, []);
         let mv = record.parse_move(mv, Notation::Usi).unwrap();
-        let wins = |threshold| record.position().exchange_wins(Plain, mv, threshold);
+        let wins = |threshold| record.position().see_ge(Plain, mv, threshold);
         assert!(wins(won) && !wins(won + 1), "{ranks}");
     }
 }
@@ -229,12 +230,13 @@ fn a_record_finds_the_repeats_that_a_scan_of_its_line_does() {
         let (mut record, mut endings) = (record(CORRIDORS, rules, []), Vec::new());
         for _ in 0..1000 {
             let position = *record.position();
-            let is_new = |next: Chu| record.line().iter().all(|it| it.board_key != next.board_key);
+            let is_new =
+                |next: Chu| record.positions().iter().all(|it| it.board_key != next.board_key);
             let mut moves = position.moves();
             moves.retain(|&mv| rules != CLASSIC || is_new(position.after(mv)));
             assert_eq!(record.continuations(), moves);
             let stuck = Outcome::win(!position.side, crate::game::Reason::NoMove);
-            let outcome = Chu::outcome(record.line()).or(moves.is_empty().then_some(stuck));
+            let outcome = Chu::outcome(record.positions()).or(moves.is_empty().then_some(stuck));
             assert_eq!(record.outcome(), outcome);
             endings.extend(outcome.map(|outcome| outcome.reason.to_string()));
             moves.retain(|mv| !mv.promotes());

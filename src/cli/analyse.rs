@@ -7,8 +7,8 @@ use std::time::Duration;
 use super::setup::{GameArgs, PositionArgs, with_game};
 use super::{SendError, ThreadArgs, parse_seconds};
 use crate::base::score::plies_to_mate;
-use crate::eval::Evaluate;
-use crate::game::{Game, Notation, Record};
+use crate::game::{Game, GameLine, Notation};
+use crate::search::Playable;
 use crate::search::{Control, Limits, Report, Request, Searcher};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
@@ -42,9 +42,9 @@ pub fn run(args: Args) -> Result<(), SendError> {
     with_game!(args.game, G, rules => analyse(&args, args.position.record::<G>(rules)?))
 }
 
-fn analyse<G: Evaluate>(args: &Args, record: Record<G>) -> Result<(), SendError> {
+fn analyse<G: Playable>(args: &Args, record: GameLine<G>) -> Result<(), SendError> {
     let mut searcher = Searcher::new();
-    searcher.set_threads(args.threads.threads.into())?;
+    searcher.prepare::<G>(args.threads.threads.into())?;
     searcher.set_hash(args.hash)?;
     let (root, mut out) = (*record.position(), io::stdout());
     writeln!(out, "{}sfen {}\n", root.diagram(), root.to_text(Notation::Usi))?;

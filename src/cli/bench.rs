@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use super::setup::{GameArgs, GameName, with_game};
 use super::{SendError, ThreadArgs, print_speed};
-use crate::base::isa::Level;
-use crate::eval::Evaluate;
+use crate::base::isa::InstructionSet;
 use crate::game::{Notation, parse_position};
+use crate::search::Playable;
 use crate::search::{Control, Limits, Request, Searcher};
 
 #[derive(clap::Args)]
@@ -30,12 +30,12 @@ pub fn run(args: Args) -> Result<(), SendError> {
     with_game!(args.game, G, rules => search_all::<G>(&args, positions, rules))
 }
 
-fn search_all<G: Evaluate>(args: &Args, positions: &str, rules: G::Rules) -> Result<(), SendError> {
+fn search_all<G: Playable>(args: &Args, positions: &str, rules: G::Rules) -> Result<(), SendError> {
     let mut searcher = Searcher::new();
-    searcher.set_threads(args.threads.threads.into())?;
+    searcher.prepare::<G>(args.threads.threads.into())?;
     let limits = Limits { depth: Some(args.depth), ..Limits::default() };
     let (mut nodes, mut elapsed) = (0, Duration::ZERO);
-    writeln!(io::stdout(), "instruction set: {}", Level::current())?;
+    writeln!(io::stdout(), "instruction set: {}", InstructionSet::current())?;
     for (text, number) in positions.lines().zip(1..) {
         let request = Request::new(parse_position::<G>(text, Notation::Usi, rules)?, limits);
         searcher.clear();

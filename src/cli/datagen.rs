@@ -8,10 +8,10 @@ use super::progress::progress_bar;
 use super::setup::{GameName, RulesName};
 use super::{CommandResult, ThreadArgs};
 use crate::chu::Chu;
-use crate::eval::Network;
+use crate::nnue::Network;
 use crate::shogi::Shogi;
 use crate::train::self_play::SelfPlay;
-use crate::train::starts::Playable;
+use crate::train::starts::Trainable;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,7 +53,7 @@ pub fn run(args: Args) -> CommandResult {
     }
 }
 
-fn run_for<G: Playable>(args: &Args, rule_set: Option<u8>) -> CommandResult {
+fn run_for<G: Trainable>(args: &Args, rule_set: Option<u8>) -> CommandResult {
     let network = args.eval_file.as_deref().map(Network::load_for::<G>).transpose()?.map(Arc::new);
     let PlayArgs { games, nodes, seed, .. } = args.play;
     let run = SelfPlay { seed, games, nodes, rule_set, network };

@@ -19,7 +19,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 
-use crate::base::isa::Level;
+use crate::base::isa::InstructionSet;
 use crate::search::STACK_BYTES;
 
 /// The error is printed as one line, so it names its cause.
@@ -34,12 +34,13 @@ struct Cli {
     command: Option<Command>,
     /// Use no instruction set above this one [default: the best that the CPU has]
     #[arg(long, global = true, env = "SHISHI_ISA", value_parser = level_parser())]
-    isa: Option<Level>,
+    isa: Option<InstructionSet>,
 }
 
-fn level_parser() -> impl TypedValueParser<Value = Level> {
-    PossibleValuesParser::new(Level::ALL.map(Level::name))
-        .try_map(|name| Level::ALL.into_iter().find(|level| level.name() == name).ok_or(name))
+fn level_parser() -> impl TypedValueParser<Value = InstructionSet> {
+    PossibleValuesParser::new(InstructionSet::ALL.map(InstructionSet::name)).try_map(|name| {
+        InstructionSet::ALL.into_iter().find(|level| level.name() == name).ok_or(name)
+    })
 }
 
 #[derive(Subcommand)]

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 
 use crate::chu;
-use crate::game::{Game, Notation, Record, SetupError, parse_position};
+use crate::game::{Game, GameLine, Notation, SetupError, parse_position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum GameName {
@@ -69,7 +69,7 @@ pub struct PositionArgs {
 }
 
 impl PositionArgs {
-    pub fn record<G: Game>(&self, rules: G::Rules) -> Result<Record<G>, SetupError> {
+    pub fn record<G: Game>(&self, rules: G::Rules) -> Result<GameLine<G>, SetupError> {
         let sfen = self.sfen.as_deref().unwrap_or("startpos").trim_start_matches('\u{feff}').trim();
         // People paste a whole `position` line as often as a bare SFEN.
         let has = |keyword| sfen.split_whitespace().any(|word| word == keyword);

@@ -6,9 +6,9 @@ use super::progress::{printer, progress_bar};
 use super::setup::GameName;
 use super::{CommandResult, ThreadArgs};
 use crate::chu::Chu;
-use crate::eval::{LANES, MAX_WIDTH, Network};
+use crate::nnue::{LANES, MAX_WIDTH, Network};
 use crate::shogi::Shogi;
-use crate::train::starts::Playable;
+use crate::train::starts::Trainable;
 use crate::train::trainer::{Recipe, train};
 use crate::train::untrained;
 
@@ -80,7 +80,7 @@ pub fn run(args: Args) -> CommandResult {
     }
 }
 
-fn run_for<G: Playable>(args: &Args) -> CommandResult {
+fn run_for<G: Trainable>(args: &Args) -> CommandResult {
     let recipe = args.recipe.recipe();
     let start = match &args.from {
         Some(path) => Network::load_for::<G>(path)?,

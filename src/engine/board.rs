@@ -3,13 +3,13 @@
 use super::options::{Client, GameKind, Options};
 use crate::base::Colour;
 use crate::chu::Chu;
-use crate::game::{Game, MoveError, Notation, Outcome, Record, SetupError, parse_position};
+use crate::game::{Game, GameLine, MoveError, Notation, Outcome, SetupError, parse_position};
 use crate::shogi::Shogi;
 
 #[derive(Clone)]
 pub enum AnyRecord {
-    Shogi(Record<Shogi>),
-    Chu(Record<Chu>),
+    Shogi(GameLine<Shogi>),
+    Chu(GameLine<Chu>),
 }
 
 /// Compiles `$body` once for each game, with `$record` bound to its record.
@@ -36,9 +36,9 @@ impl Board {
     pub(super) fn start(options: &Options, client: Client) -> Self {
         let record = match options.game {
             GameKind::Shogi => {
-                AnyRecord::Shogi(Record::new(Shogi::start(options.shogi_rules(client))))
+                AnyRecord::Shogi(GameLine::new(Shogi::start(options.shogi_rules(client))))
             }
-            GameKind::Chu => AnyRecord::Chu(Record::new(Chu::start(options.chu))),
+            GameKind::Chu => AnyRecord::Chu(GameLine::new(Chu::start(options.chu))),
         };
         Self { record, notation: client.notation }
     }
@@ -58,8 +58,8 @@ impl Board {
     pub(super) fn replay(&self, options: &Options, client: Client) -> Option<Self> {
         let text = with_record!(&self.record, record => format!(
             "sfen {} moves {}",
-            record.line()[0].to_text(Notation::Usi),
-            move_texts(&record.line()[0], record.moves(), Notation::Usi).join(" "),
+            record.positions()[0].to_text(Notation::Usi),
+            move_texts(&record.positions()[0], record.moves(), Notation::Usi).join(" "),
         ));
         let replayed = Self::parse(&text, options, Client { notation: Notation::Usi, ..client });
         Some(Self { record: replayed.ok()?.record, notation: self.notation })

@@ -16,12 +16,11 @@ pub(super) struct Tables {
     /// For both together. 0 until the options have been applied.
     megabytes: usize,
     is_shrunk: bool,
-    threads: usize,
 }
 
 impl Tables {
     pub fn new() -> Self {
-        Self { searcher: Searcher::new(), solver: None, megabytes: 0, is_shrunk: false, threads: 1 }
+        Self { searcher: Searcher::new(), solver: None, megabytes: 0, is_shrunk: false }
     }
 
     pub fn fit(&mut self, options: &Options) -> Result<(), ResourceError> {
@@ -29,16 +28,10 @@ impl Tables {
         if self.megabytes != megabytes {
             self.give_to_search(megabytes)?;
         }
-        if let Err(error) = self.searcher.set_threads(threads) {
-            self.searcher.set_threads(self.threads)?;
-            return Err(error);
-        }
-        self.threads = threads;
         match options.game {
-            GameKind::Shogi => self.searcher.prepare::<Shogi>(),
-            GameKind::Chu => self.searcher.prepare::<Chu>(),
+            GameKind::Shogi => self.searcher.prepare::<Shogi>(threads),
+            GameKind::Chu => self.searcher.prepare::<Chu>(threads),
         }
-        Ok(())
     }
 
     pub fn clear(&mut self) {

@@ -8,31 +8,32 @@ use super::strength::Strength;
 use super::tables::Tables;
 use crate::base::isa::Plain;
 use crate::chu::{Chu, RuleSet};
-use crate::eval::Evaluate;
-use crate::game::{Game, Mating, Outcome, Reason, Record, Tactics};
+use crate::game::{Game, GameLine, Mating, Outcome, Reason, Searchable};
+use crate::search::Playable;
 use crate::search::{Limits, Report, Request};
 use crate::shogi::Shogi;
 
 /// What a game's referees and rivals make of legal moves.
 pub(super) trait Refereed: Game {
     /// Whether to resign sooner than play this move.
-    fn is_unplayable(_record: &Record<Self>, _mv: Self::Move, _job: &Job) -> bool {
+    fn is_unplayable(_record: &GameLine<Self>, _mv: Self::Move, _job: &Job) -> bool {
         false
     }
 
     /// Whether to play this move only when there is no other.
-    fn is_last_resort(record: &Record<Self>, mv: Self::Move, job: &Job) -> bool;
+    fn is_last_resort(record: &GameLine<Self>, mv: Self::Move, job: &Job) -> bool;
 }
 
 impl Refereed for Shogi {
     /// Referees call a perpetual check a foul, whether the check or its evasion completes it.
-    fn is_last_resort(record: &Record<Self>, mv: Self::Move, _: &Job) -> bool {
+    fn is_last_resort(record: &GameLine<Self>, mv: Self::Move, _: &Job) -> bool {
         let next = record.position().after(mv);
         let loss = Outcome::win(next.side(), Reason::PerpetualCheck);
         let is_foul = |sequel: &[Self]| {
-            let repeats = |now: &Self| record.line().iter().any(|then| then.key() == now.key());
+            let repeats =
+                |now: &Self| record.positions().iter().any(|then| then.key() == now.key());
             sequel.last().is_some_and(repeats)
-                && Self::outcome(&[record.line(), sequel].concat()) == Some(loss)
+                && Self::outcome(&[record.positions(), sequel].concat()) == Some(loss)
         };
         next.in_check(Plain)
             && (is_foul(&[next])
@@ -42,14 +43,14 @@ impl Refereed for Shogi {
 
 impl Refereed for Chu {
     /// A mated side resigns. A stalemated one steps into attack, unless that forfeits.
-    fn is_unplayable(record: &Record<Self>, mv: Self::Move, job: &Job) -> bool {
+    fn is_unplayable(record: &GameLine<Self>, mv: Self::Move, job: &Job) -> bool {
         let position = record.position();
         let in_check = position.in_check(Plain);
         (job.client.strict_chu_referee || job.client.hears_verdicts && in_check)
             && !position.is_safe(Plain, mv, in_check)
     }
 
-    fn is_last_resort(record: &Record<Self>, mv: Self::Move, job: &Job) -> bool {
+    fn is_last_resort(record: &GameLine<Self>, mv: Self::Move, job: &Job) -> bool {
         let (position, rules) = (record.position(), job.options.chu);
         let like_hachu = rules.set == RuleSet::Classic && rules.promote_on_entry;
         let troubles_xboard =
@@ -68,9 +69,9 @@ fn is_stalemate(position: &Chu) -> bool {
         && !position.moves().into_iter().any(|mv| position.is_safe(Plain, mv, false))
 }
 
-pub(super) fn decide<G: Evaluate + Mating + Refereed>(
+pub(super) fn decide<G: Playable + Mating + Refereed>(
     job: &Job,
-    record: Record<G>,
+    record: GameLine<G>,
     limits: Limits,
     among: &[String],
     tables: &mut Tables,
@@ -103,7 +104,7 @@ pub(super) fn decide<G: Evaluate + Mating + Refereed>(
         if analysing { Strength::FULL } else { Strength::new(options, record.moves().len()) };
     let shown = options.multi_pv as usize;
     let request = Request {
-        record,
+        game: record,
         root_moves,
         limits: strength.restrict(limits),
         multi_pv: shown.max(strength.candidates()),
@@ -130,9 +131,9 @@ pub(super) fn decide<G: Evaluate + Mating + Refereed>(
         .map_or(Decision::Resign, |best| Decision::Move { best, expected_reply: line.next() })
 }
 
-fn root_moves<G: Tactics + Refereed>(
+fn root_moves<G: Searchable + Refereed>(
     job: &Job,
-    record: &Record<G>,
+    record: &GameLine<G>,
     among: &[String],
 ) -> Vec<G::Move> {
     let mut moves = Vec::new();

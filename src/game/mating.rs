@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use super::Tactics;
+use super::Searchable;
 use crate::base::{Colour, Isa};
 
 /// Pieces in hand: a byte that counts one kind, then four bits for each of six others. The top
@@ -84,7 +84,7 @@ pub struct Effort {
 ///
 /// The methods about hands have defaults for a game without them. The two hands of a position
 /// share a fixed stock, so more for the attacker is less for the defender.
-pub trait Mating: Tactics {
+pub trait Mating: Searchable {
     /// How many steps the solver may take between two looks at the clock. That many must be quick
     /// on the most crowded board that the game allows.
     const POLL_INTERVAL: u32;

@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::{Game, MoveError, Notation, PositionError, Record};
+use super::{Game, GameLine, MoveError, Notation, PositionError};
 
 /// Why a position with moves was refused.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub fn parse_position<G: Game>(
     text: &str,
     notation: Notation,
     rules: G::Rules,
-) -> Result<Record<G>, SetupError> {
+) -> Result<GameLine<G>, SetupError> {
     let mut words = text.split_whitespace().peekable();
     words.next_if_eq(&"position");
     let announced = words.next_if(|word| matches!(*word, "sfen" | "fen")).is_some();
@@ -41,7 +41,7 @@ pub fn parse_position<G: Game>(
         words.next_if_eq(&"moves");
         G::start(rules)
     };
-    let mut record = Record::new(start);
+    let mut record = GameLine::new(start);
     for (word, number) in words.zip(1..) {
         let mv = record.parse_played_move(word, notation);
         record.play(mv.map_err(|error| SetupError::Move { number, error })?);

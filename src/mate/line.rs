@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use super::prover::{Answer, Prover};
 use super::status::{Plies, Status};
 use crate::base::isa::Plain;
-use crate::game::{Mating, Record};
+use crate::game::{GameLine, Mating};
 
 /// A check, and the answers to it.
 struct Round<G: Mating> {
@@ -104,7 +104,7 @@ fn mate_within<G: Mating>(prover: &mut Prover<G>, position: &G, limit: Plies) ->
 
 /// Whether the line never comes back to a position, nor to a board where the rules forbid that.
 pub fn never_repeats<G: Mating>(root: &G, line: &[G::Move]) -> bool {
-    let (mut record, mut keys) = (Record::new(*root), HashSet::from([root.key()]));
+    let (mut record, mut keys) = (GameLine::new(*root), HashSet::from([root.key()]));
     line.iter().all(|&mv| {
         let is_banned = record.position().side() == root.side() && record.is_banned(mv);
         record.play(mv);

@@ -90,7 +90,7 @@ impl Table {
         let capacity = capacity.max(1);
         let mut entries = Vec::new();
         entries.try_reserve_exact(capacity).ok()?;
-        let heads = memory::large_table(capacity)?;
+        let heads = memory::table(capacity)?;
         Some(Self { heads, entries, capacity, sweep: 0, scope: Scope::MAIN })
     }
 

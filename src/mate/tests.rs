@@ -9,8 +9,8 @@ use super::plain::{Definitions, Exhaustive, assert_mating_line};
 use super::*;
 use crate::base::isa::Plain;
 use crate::chu::{self, Chu, RuleSet};
-use crate::eval::Evaluate;
-use crate::game::{Game, Notation, Record, Tactics};
+use crate::game::{Game, GameLine, Notation, Searchable};
+use crate::search::Playable;
 use crate::search::{Control, Limits, Request, STACK_BYTES, Searcher};
 use crate::shogi::Shogi;
 
@@ -76,10 +76,10 @@ fn compare<G: Definitions>(positions: &[G], depth: usize, budget: u32) -> Counts
 }
 
 /// Ten positions from each game: the last seven, and three from its second half.
-fn self_play<G: Evaluate>(rules: G::Rules, games: u64) -> Vec<G> {
+fn self_play<G: Playable>(rules: G::Rules, games: u64) -> Vec<G> {
     let play = move |seed| {
         let (mut rng, mut searcher) = (fastrand::Rng::with_seed(seed), Searcher::new());
-        let mut record = Record::new(G::start(rules));
+        let mut record = GameLine::new(G::start(rules));
         while record.outcome().is_none() && record.position().ply() < 2 * G::TYPICAL_PLIES {
             let limits = Limits { soft_nodes: Some(100), nodes: Some(1000), ..Limits::default() };
             let request = Request::new(record.clone(), limits);
@@ -91,7 +91,7 @@ fn self_play<G: Evaluate>(rules: G::Rules, games: u64) -> Vec<G> {
                 }
             });
         }
-        let line = &record.line()[..record.moves().len()];
+        let line = &record.positions()[..record.moves().len()];
         let earlier = (0..3).map(|_| line[rng.usize(line.len() / 2..line.len() - 7)]);
         earlier.chain(line[line.len() - 7..].iter().copied()).collect::<Vec<_>>()
     };

@@ -1,45 +1,45 @@
-//! Principal variation search, and what it learns from each node.
+//! Principal variation search (PVS), and the history updates that follow each node.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::history::QuietEntries;
-use super::node::{Node, Query, tempered};
-use super::parameters::{INTERNAL_REDUCTION_MIN_DEPTH, TUNING, UNIT};
-use super::picker::Picker;
+use super::move_picker::MovePicker;
+use super::node::{Node, NodeArgs, blend_toward_beta};
+use super::parameters::{INTERNAL_REDUCTION_MIN_DEPTH, PARAMETERS, UNIT};
+use super::playable::Playable;
 use super::request::Bound;
-use super::table::{Entry, Finding};
-use super::worker::{Arrival, NO_EVALUATION, Worker};
+use super::tt::{TtData, TtEntry};
+use super::worker::{NO_EVALUATION, RepetitionCheck, Worker};
 use crate::base::score::{INFINITE, MATE, MAX_PLY, WON};
 use crate::base::{Isa, MoveWord, Score};
-use crate::eval::Evaluate;
 
 /// The first moves that failed to be best, whose history is lowered.
-struct Failures<M> {
+struct SearchedMoves<M> {
     moves: [M; 32],
     len: usize,
 }
 
-impl<G: Evaluate> Worker<'_, G> {
-    /// Fail-soft. A `PV` node has an open window, and leaves its best line in its frame.
+impl<G: Playable> Worker<'_, G> {
+    /// Fail-soft. A `PV` node has an open window, and leaves its best line in its stack entry.
     #[inline(always)]
     pub fn search<const PV: bool, I: Isa>(
         &mut self,
         isa: I,
         position: &G,
-        query: Query<G::Move>,
+        args: NodeArgs<G::Move>,
     ) -> Score {
         if self.aborted {
             return 0;
         }
         if PV {
-            self.frames[query.ply].line.clear();
+            self.stack[args.ply].line.clear();
         }
-        if query.depth <= 0 {
-            return self.quiesce(isa, position, query.ply, query.alpha, query.beta);
+        if args.depth <= 0 {
+            return self.qsearch(isa, position, args.ply, args.alpha, args.beta);
         }
         isa.enter(
             #[inline(always)]
-            move || match self.search_node::<PV, I>(isa, position, query) {
+            move || match self.search_node::<PV, I>(isa, position, args) {
                 Break(score) | Continue(score) => score,
             },
         )
@@ -50,79 +50,79 @@ impl<G: Evaluate> Worker<'_, G> {
         &mut self,
         isa: I,
         position: &G,
-        mut query: Query<G::Move>,
+        mut args: NodeArgs<G::Move>,
     ) -> ControlFlow<Score, Score> {
-        let ply = query.ply;
+        let ply = args.ply;
         if let Some(score) = self.final_score(isa, position, ply) {
             return Break(score);
         }
         // Mate distance pruning: no line from here beats a shorter mate already found.
-        query.alpha = query.alpha.max(ply as Score - MATE - 1);
-        query.beta = query.beta.min(MATE - ply as Score);
-        if query.alpha >= query.beta {
-            return Break(query.alpha);
+        args.alpha = args.alpha.max(ply as Score - MATE - 1);
+        args.beta = args.beta.min(MATE - ply as Score);
+        if args.alpha >= args.beta {
+            return Break(args.alpha);
         }
-        query.depth = query.depth.min(MAX_PLY as i32 - 1);
+        args.depth = args.depth.min(MAX_PLY as i32 - 1);
 
         let in_check = position.in_check(isa);
-        let is_whole = query.excluded.is_none();
-        let entry = if is_whole { self.table.probe(position.key()) } else { Entry::default() };
+        let is_full_node = args.excluded.is_none();
+        let entry = if is_full_node { self.tt.probe(position.key()) } else { TtEntry::default() };
         let stored = entry.score(ply);
-        if !PV && entry.depth() >= query.depth && entry.bounds(stored >= query.beta) {
+        if !PV && entry.depth() >= args.depth && entry.bounds(stored >= args.beta) {
             return Break(stored);
         }
-        let table_move = Self::table_move(isa, position, entry);
+        let tt_move = Self::tt_move(isa, position, entry);
         // A forced win holds at any depth.
-        if !PV && stored >= query.beta && entry.is_win() && table_move.is_some() {
+        if !PV && stored >= args.beta && entry.is_win() && tt_move.is_some() {
             return Break(stored);
         }
-        if is_whole
+        if is_full_node
             && !in_check
             && (PV || !entry.is_hit())
             && let Some(mv) = position.mate_in_one(isa)
         {
             if PV {
-                self.frames[ply].line.push(mv);
+                self.stack[ply].line.push(mv);
             }
             return Break(MATE - ply as Score - 1);
         }
 
         let mut raw_evaluation = NO_EVALUATION;
         if in_check {
-            self.frames[ply].evaluation = NO_EVALUATION;
-        } else if is_whole {
+            self.stack[ply].evaluation = NO_EVALUATION;
+        } else if is_full_node {
             raw_evaluation = self.evaluate(isa, position, ply, entry);
-            self.frames[ply].evaluation = self.corrected(position, ply, raw_evaluation);
+            self.stack[ply].evaluation = self.corrected(position, ply, raw_evaluation);
             self.learn_from_evaluation(ply);
         }
-        let evaluation = self.frames[ply].evaluation;
-        (self.frames[ply + 1].killer, self.frames[ply + 2].cutoffs) = (None, 0);
+        let evaluation = self.stack[ply].evaluation;
+        (self.stack[ply + 1].killer, self.stack[ply + 2].cutoffs) = (None, 0);
         let mut node = Node {
             position,
-            query,
+            args,
             in_check,
             entry,
-            table_move,
-            was_pv: PV || entry.was_pv(),
+            tt_move,
+            tt_pv: PV || entry.tt_pv(),
             raw_evaluation,
             evaluation,
-            improving: !in_check && (ply < 2 || evaluation > self.frames[ply - 2].evaluation),
-            context: self.context(ply),
+            improving: !in_check && (ply < 2 || evaluation > self.stack[ply - 2].evaluation),
+            previous_moves: self.previous_moves(ply),
         };
-        if let Some(mv) = node.table_move {
+        if let Some(mv) = node.tt_move {
             self.prefetch_after(position, mv);
         }
-        if !PV && !in_check && is_whole {
+        if !PV && !in_check && is_full_node {
             self.prune_node(isa, &node)?;
         }
-        // Internal reduction: a node with no table move is probably unimportant, and if it is not,
+        // Internal iterative reduction: a node with no TT move is probably unimportant, and if it is not,
         // the next iteration finds one here.
-        if (PV || query.cut)
-            && is_whole
-            && query.depth >= INTERNAL_REDUCTION_MIN_DEPTH
-            && node.table_move.is_none()
+        if (PV || args.cut_node)
+            && is_full_node
+            && args.depth >= INTERNAL_REDUCTION_MIN_DEPTH
+            && node.tt_move.is_none()
         {
-            node.query.depth -= 1;
+            node.args.depth -= 1;
         }
         let extension = self.singular_extension(isa, &node)?;
         Continue(self.search_moves::<PV, I>(isa, node, extension))
@@ -135,27 +135,28 @@ impl<G: Evaluate> Worker<'_, G> {
         mut node: Node<G>,
         extension: i32,
     ) -> Score {
-        let (position, Query { ply, depth, beta, excluded, .. }) = (node.position, node.query);
-        let mut picker = Picker::new(node.table_move, self.frames[ply].killer);
-        let mut failures = Failures { moves: [G::Move::from_word(0); 32], len: 0 };
+        let (position, NodeArgs { ply, depth, beta, excluded, .. }) = (node.position, node.args);
+        let mut picker = MovePicker::new(node.tt_move, self.stack[ply].killer);
+        let mut searched = SearchedMoves { moves: [G::Move::from_word(0); 32], len: 0 };
         let (mut best, mut best_move) = (-INFINITE, None);
-        let (mut number, mut quiet_moves) = (0, 0);
-        self.frames[ply].scene = None;
+        let (mut move_count, mut quiet_moves) = (0, 0);
+        self.stack[ply].ordering = None;
 
         loop {
             if best > -WON && !Self::might_reach_alpha(&node, depth - 1) {
                 picker.keep_only_checks();
             }
-            let Some(mv) = picker.next(isa, self.supplies(position, ply, node.context)) else {
+            let Some(mv) = picker.next(isa, self.picker_inputs(position, ply, node.previous_moves))
+            else {
                 break;
             };
             // Out of check most moves are safe, and that test can wait until after the pruning.
             if Some(mv) == excluded || node.in_check && !position.is_safe(isa, mv, true) {
                 continue;
             }
-            let candidate = self.weigh(&node, mv, number + 1);
+            let candidate = self.late_move_reduction(&node, mv, move_count + 1);
             // Quiescence search seldom waits for the table.
-            let prefetches = G::LOADS_AHEAD && depth > 1;
+            let prefetches = G::PREFETCH_TT && depth > 1;
             if prefetches && candidate.evident_loss == 0 {
                 self.prefetch_after(position, mv);
             }
@@ -163,20 +164,20 @@ impl<G: Evaluate> Worker<'_, G> {
             // Nothing is pruned until some move is known to avoid mate.
             if best > -WON {
                 // Late move pruning: a quiet move this far down the order is seldom best.
-                if quiet_moves >= TUNING.late_move_limit(G::BREADTH, depth, node.improving) {
+                if quiet_moves
+                    >= PARAMETERS.late_move_limit(G::LATE_MOVE_BASE, depth, node.improving)
+                {
                     picker.skip_quiet();
                 }
-                let hopeless = Self::is_hopeless(&node, candidate);
-                if hopeless {
+                let futile = Self::is_futile(&node, candidate);
+                if futile {
                     // Later moves are reduced more, so they have even less hope.
                     picker.keep_only_checks();
                 }
-                if hopeless
-                    || !picker.gave_sound_capture() && self.loses_too_much(isa, &node, candidate)
-                {
+                if futile || !picker.gave_good_capture() && self.fails_see(isa, &node, candidate) {
                     // A quiet move that gives material away takes no other's place in the order.
-                    if hopeless || candidate.noisy {
-                        number += 1;
+                    if futile || candidate.noisy {
+                        move_count += 1;
                     } else {
                         quiet_moves -= 1;
                     }
@@ -190,82 +191,85 @@ impl<G: Evaluate> Worker<'_, G> {
             // The next move's entry has the whole of this move's search to arrive in.
             if prefetches
                 && picker.is_on_queue()
-                && let Some(upcoming) = self.frames[ply].queue.peek(isa)
+                && let Some(upcoming) = self.stack[ply].queue.peek(isa)
             {
                 self.prefetch_after(position, upcoming);
             }
             let mut next = *position;
-            self.advance(isa, &mut next, mv, ply);
+            self.make_move(isa, &mut next, mv, ply);
             if !candidate.noisy {
-                self.frames[ply].quiet_entries = Some(QuietEntries::of(position, node.context, mv));
+                self.stack[ply].quiet_entries =
+                    Some(QuietEntries::of(position, node.previous_moves, mv));
             }
-            let score = match self.arrive(&next, ply) {
-                Arrival::Banned => continue,
-                Arrival::Settled(score) => {
-                    self.frames[ply + 1].line.clear();
+            let score = match self.check_repetition(&next, ply) {
+                RepetitionCheck::Banned => continue,
+                RepetitionCheck::Settled(score) => {
+                    self.stack[ply + 1].line.clear();
                     score
                 }
-                Arrival::Open => {
-                    let depth = depth - 1 + if Some(mv) == node.table_move { extension } else { 0 };
-                    let reduction = (number > 0).then_some(candidate.reduction);
-                    self.search_child::<PV, I>(isa, &next, &node.query, depth, reduction)
+                RepetitionCheck::Open => {
+                    let depth = depth - 1 + if Some(mv) == node.tt_move { extension } else { 0 };
+                    let reduction = (move_count > 0).then_some(candidate.reduction);
+                    self.search_child::<PV, I>(isa, &next, &node.args, depth, reduction)
                 }
             };
             if self.aborted {
                 return 0;
             }
-            number += 1;
+            move_count += 1;
             best = best.max(score);
-            if score > node.query.alpha {
-                (node.query.alpha, best_move) = (score, Some(mv));
+            if score > node.args.alpha {
+                (node.args.alpha, best_move) = (score, Some(mv));
                 if PV {
-                    self.adopt_line(ply, mv);
+                    self.update_pv(ply, mv);
                 }
                 if score >= beta {
-                    self.frames[ply].cutoffs += 1;
+                    self.stack[ply].cutoffs += 1;
                     break;
                 }
-            } else if let Some(place) = failures.moves.get_mut(failures.len) {
+            } else if let Some(place) = searched.moves.get_mut(searched.len) {
                 *place = mv;
-                failures.len += 1;
+                searched.len += 1;
             }
         }
 
         if best == -INFINITE {
             // Having no move loses in both games.
-            return if excluded.is_some() { node.query.alpha } else { ply as Score - MATE };
+            return if excluded.is_some() { node.args.alpha } else { ply as Score - MATE };
         }
         if best >= beta {
-            best = tempered(best, beta, depth);
+            best = blend_toward_beta(best, beta, depth);
         }
         if let Some(mv) = best_move {
-            self.learn(&node, mv, &failures.moves[..failures.len]);
-        } else if excluded.is_none() && node.query.cut {
+            self.update_histories(&node, mv, &searched.moves[..searched.len]);
+        } else if excluded.is_none() && node.args.cut_node {
             // A refutation was expected here, so the move before did better than its place.
-            let bonus = TUNING.history_bonus(depth) * TUNING.history_unanswered / UNIT;
-            if let Some(entries) = self.frames[ply - 1].quiet_entries {
-                self.history.reward(entries, bonus);
+            let bonus = PARAMETERS.history_bonus(depth) * PARAMETERS.history_unanswered / UNIT;
+            if let Some(entries) = self.stack[ply - 1].quiet_entries {
+                self.histories.quiet.update(entries, bonus);
             }
         }
         if excluded.is_none() {
             let exact = if best_move.is_some() { Bound::Exact } else { Bound::Upper };
-            let finding = Finding {
+            let data = TtData {
                 move_word: best_move.map_or(0, MoveWord::word),
                 score: best,
                 bound: if best >= beta { Bound::Lower } else { exact },
                 evaluation: node.raw_evaluation,
                 depth,
-                was_pv: node.was_pv,
+                tt_pv: node.tt_pv,
             };
-            self.table.store(position.key(), ply, finding);
+            self.tt.store(position.key(), ply, data);
             // A capture's gain is no fault of the evaluation, and a bound speaks in one direction.
             let surprise = best - node.evaluation;
             if !node.in_check
                 && best_move.is_none_or(|mv| !position.is_noisy(mv))
-                && finding.bound != if surprise > 0 { Bound::Upper } else { Bound::Lower }
+                && data.bound != if surprise > 0 { Bound::Upper } else { Bound::Lower }
             {
-                let slots = self.correction_slots(position, ply);
-                self.history.corrections.learn(slots, TUNING.correction_bonus(surprise, depth));
+                let indices = self.correction_indices(position, ply);
+                self.histories
+                    .correction
+                    .update(indices, PARAMETERS.correction_bonus(surprise, depth));
             }
         }
         best
@@ -278,24 +282,31 @@ impl<G: Evaluate> Worker<'_, G> {
         &mut self,
         isa: I,
         next: &G,
-        parent: &Query<G::Move>,
+        parent: &NodeArgs<G::Move>,
         depth: i32,
         reduction: Option<i32>,
     ) -> Score {
-        self.trail.push(next);
+        self.repetitions.push(next);
         let mut score = INFINITE;
         let reduced = (depth - reduction.unwrap_or(0) / UNIT).max(1);
         if reduced < depth {
-            score = -self.search::<false, I>(isa, next, parent.scout(reduced, parent.alpha, true));
+            score = -self.search::<false, I>(
+                isa,
+                next,
+                parent.null_window(reduced, parent.alpha, true),
+            );
         }
         if score > parent.alpha && (!PV || reduction.is_some()) {
-            score =
-                -self.search::<false, I>(isa, next, parent.scout(depth, parent.alpha, !parent.cut));
+            score = -self.search::<false, I>(
+                isa,
+                next,
+                parent.null_window(depth, parent.alpha, !parent.cut_node),
+            );
         }
         if PV && score > parent.alpha {
             score = -self.search::<true, I>(isa, next, parent.full(depth));
         }
-        self.trail.pop(next);
+        self.repetitions.pop(next);
         score
     }
 
@@ -303,34 +314,38 @@ impl<G: Evaluate> Worker<'_, G> {
     /// that no search has yet told apart.
     #[inline(always)]
     fn learn_from_evaluation(&mut self, ply: usize) {
-        let (before, after) = (self.frames[ply - 1].evaluation, -self.frames[ply].evaluation);
+        let (before, after) = (self.stack[ply - 1].evaluation, -self.stack[ply].evaluation);
         if before != NO_EVALUATION
-            && let Some(entries) = self.frames[ply - 1].quiet_entries
+            && let Some(entries) = self.stack[ply - 1].quiet_entries
         {
-            self.history.reward_plain(entries, TUNING.evaluation_bonus(after - before));
+            self.histories.quiet.update_main(entries, PARAMETERS.evaluation_bonus(after - before));
         }
     }
 
     /// Raises the best move's history, and lowers that of the moves tried in vain.
     #[inline(always)]
-    fn learn(&mut self, node: &Node<G>, best: G::Move, failures: &[G::Move]) {
-        let (position, bonus) = (node.position, TUNING.history_bonus(node.query.depth));
-        let penalty = -bonus * TUNING.history_penalty / UNIT;
+    fn update_histories(&mut self, node: &Node<G>, best: G::Move, searched: &[G::Move]) {
+        let (position, bonus) = (node.position, PARAMETERS.history_bonus(node.args.depth));
+        let penalty = -bonus * PARAMETERS.history_penalty / UNIT;
         let best_is_quiet = !position.is_noisy(best);
         if best_is_quiet {
-            self.frames[node.query.ply].killer = Some(best);
-            self.history.reward(QuietEntries::of(position, node.context, best), bonus);
-            if let Some(scene) = &self.frames[node.query.ply].scene {
-                self.history.cues.learn(position, scene, best, failures, bonus);
+            self.stack[node.args.ply].killer = Some(best);
+            self.histories
+                .quiet
+                .update(QuietEntries::of(position, node.previous_moves, best), bonus);
+            if let Some(ordering) = &self.stack[node.args.ply].ordering {
+                self.histories.move_features.update(position, ordering, best, searched, bonus);
             }
         } else {
-            self.history.reward_noisy(position, best, bonus);
+            self.histories.capture.update(position, best, bonus);
         }
-        for &mv in failures {
+        for &mv in searched {
             if position.is_noisy(mv) {
-                self.history.reward_noisy(position, mv, penalty);
+                self.histories.capture.update(position, mv, penalty);
             } else if best_is_quiet {
-                self.history.reward(QuietEntries::of(position, node.context, mv), penalty);
+                self.histories
+                    .quiet
+                    .update(QuietEntries::of(position, node.previous_moves, mv), penalty);
             }
         }
     }

@@ -11,7 +11,7 @@ pub type Stopwatch = Box<dyn Fn() -> Duration + Send + Sync>;
 
 /// Whether the engine's clock is running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Turn {
+pub(super) enum ClockState {
     /// It is the opponent's time, so no time limit applies.
     Pondering,
     /// The clock has run `since` this reading of the stopwatch. `clock` replaces the request's.
@@ -24,7 +24,7 @@ pub struct Control {
     stopped: AtomicBool,
     /// The search has ended by itself, which a caller must not mistake for a `stop`.
     finished: AtomicBool,
-    turn: Mutex<Turn>,
+    turn: Mutex<ClockState>,
     nodes: AtomicU64,
 }
 
@@ -35,7 +35,7 @@ impl Control {
     }
 
     pub fn with_stopwatch(stopwatch: Stopwatch) -> Self {
-        let turn = Mutex::new(Turn::Ours { since: Duration::ZERO, clock: None });
+        let turn = Mutex::new(ClockState::Ours { since: Duration::ZERO, clock: None });
         Self {
             stopwatch,
             stopped: AtomicBool::new(false),
@@ -48,12 +48,12 @@ impl Control {
     /// Suspends the time limits until [`ponder_hit`](Self::ponder_hit). The search may still end
     /// by itself before that, and the caller then holds its answer back.
     pub fn pondering(self) -> Self {
-        Self { turn: Mutex::new(Turn::Pondering), ..self }
+        Self { turn: Mutex::new(ClockState::Pondering), ..self }
     }
 
     /// Starts the engine's clock: the one given, or else the request's.
     pub fn ponder_hit(&self, clock: Option<Clock>) {
-        let turn = Turn::Ours { since: self.elapsed(), clock };
+        let turn = ClockState::Ours { since: self.elapsed(), clock };
         *self.turn.lock().unwrap_or_else(PoisonError::into_inner) = turn;
     }
 
@@ -93,7 +93,7 @@ impl Control {
         self.nodes.fetch_add(nodes, Ordering::Relaxed);
     }
 
-    pub(super) fn turn(&self) -> Turn {
+    pub(super) fn turn(&self) -> ClockState {
         *self.turn.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

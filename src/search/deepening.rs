@@ -5,45 +5,49 @@ use std::collections::HashSet;
 
 use smallvec::smallvec;
 
-use super::node::Query;
-use super::parameters::{ASPIRATION_MIN_DEPTH, TUNING};
+use super::node::NodeArgs;
+use super::parameters::{ASPIRATION_MIN_DEPTH, PARAMETERS};
+use super::playable::Playable;
 use super::pv;
-use super::request::{Bound, Line, Report};
-use super::worker::{Arrival, NO_EVALUATION, Worker};
+use super::request::{Bound, PvLine, Report};
+use super::worker::{NO_EVALUATION, RepetitionCheck, Worker};
 use crate::base::isa::{Plain, dispatch};
 use crate::base::score::{INFINITE, MATE, MAX_PLY, WON, plies_to_mate};
 use crate::base::{Isa, MoveWord, Score};
-use crate::eval::Evaluate;
 use crate::game::stage;
 
 struct RootMove<M> {
     /// The last search that gave the move more than an upper bound.
-    line: Line<M>,
+    line: PvLine<M>,
     /// Its score in the current pass, or `-INFINITE` if it was not among the best.
     rank: Score,
     /// Spent below it, in all iterations.
     nodes: u64,
 }
 
-impl<G: Evaluate> Worker<'_, G> {
+impl<G: Playable> Worker<'_, G> {
     /// Searches until a limit is met. `on_report` hears of each finished iteration.
-    pub fn deepen(&mut self, on_report: &mut dyn FnMut(&Report<G::Move>)) -> Vec<Line<G::Move>> {
-        let (limits, root) = (self.request.limits, self.request.record.position());
+    pub fn iterative_deepening(
+        &mut self,
+        on_report: &mut dyn FnMut(&Report<G::Move>),
+    ) -> Vec<PvLine<G::Move>> {
+        let (limits, root) = (self.request.limits, self.request.game.position());
         let mut moves = self.root_moves();
         let shown = self.request.multi_pv.max(1).min(moves.len());
-        let evaluation = self.evaluator.score(Plain, root, 0);
-        self.frames[0].evaluation = if root.in_check(Plain) { NO_EVALUATION } else { evaluation };
+        let evaluation = self.accumulators.evaluate(Plain, root, 0);
+        self.stack[0].evaluation = if root.in_check(Plain) { NO_EVALUATION } else { evaluation };
         moves.iter_mut().for_each(|root_move| root_move.line.score = evaluation);
 
-        self.recall_win(&mut moves);
+        self.seed_stored_win(&mut moves);
         let deepest = limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 8);
         let mut stable_iterations = 0;
         for depth in (1..=deepest as i32).take_while(|_| shown > 0) {
             let (previous_move, previous_score) = (moves[0].line.moves[0], moves[0].line.score);
             (self.root_depth, self.selective_depth) = (depth, 0);
             for settled in 0..shown {
-                self.aspire(&mut moves[settled..]);
+                self.aspiration_search(&mut moves[settled..]);
                 if self.aborted {
+                    self.share_nodes();
                     return best_lines(&moves, shown);
                 }
                 moves[..=settled].sort_by_key(|root_move| Reverse(root_move.rank));
@@ -53,14 +57,14 @@ impl<G: Evaluate> Worker<'_, G> {
             let best = &moves[0];
             stable_iterations =
                 if best.line.moves[0] == previous_move { stable_iterations + 1 } else { 0 };
-            let doubt = if moves.len() == 1 || is_proven(&best.line) {
+            let time_scale = if moves.len() == 1 || is_proven(&best.line) {
                 0.0
             } else {
                 let effort = best.nodes as f64 / self.nodes.max(1) as f64;
-                doubt(stable_iterations, previous_score - best.line.score, effort)
+                time_scale(stable_iterations, previous_score - best.line.score, effort)
             };
             if depth == deepest as i32
-                || timer.is_enough(self.control, doubt)
+                || timer.is_enough(self.control, time_scale)
                 || limits.soft_nodes.is_some_and(|nodes| self.control.nodes() >= nodes)
             {
                 break;
@@ -71,8 +75,8 @@ impl<G: Evaluate> Worker<'_, G> {
     }
 
     /// Starts from the forced win that an earlier search left in the table, if there is one.
-    fn recall_win(&self, moves: &mut [RootMove<G::Move>]) {
-        let entry = self.table.probe(self.request.record.position().key());
+    fn seed_stored_win(&self, moves: &mut [RootMove<G::Move>]) {
+        let entry = self.tt.probe(self.request.game.position().key());
         let is_stored =
             |root_move: &RootMove<G::Move>| root_move.line.moves[0].word() == entry.move_word();
         if entry.is_win()
@@ -84,27 +88,27 @@ impl<G: Evaluate> Worker<'_, G> {
         }
     }
 
-    pub fn report(&self, mut lines: Vec<Line<G::Move>>) -> Report<G::Move> {
-        lines.iter_mut().for_each(|line| pv::complete(line, &self.request.record, self.table));
+    pub fn report(&self, mut lines: Vec<PvLine<G::Move>>) -> Report<G::Move> {
+        lines.iter_mut().for_each(|line| pv::complete(line, &self.request.game, self.tt));
         let (nodes, elapsed) = (self.control.nodes(), self.control.elapsed());
-        Report { lines, nodes, elapsed, hash_full: self.table.fullness() }
+        Report { lines, nodes, elapsed, hash_full: self.tt.hashfull() }
     }
 
     /// The requested moves, without those that are unsafe or idle while others are not, and with
     /// one spelling of each.
     fn root_moves(&self) -> Vec<RootMove<G::Move>> {
-        let root = self.request.record.position();
-        let mut idle = Vec::new();
-        root.generate::<{ stage::IDLE }, _>(Plain, &mut idle);
+        let root = self.request.game.position();
+        let mut unlikely = Vec::new();
+        root.generate::<{ stage::UNLIKELY }, _>(Plain, &mut unlikely);
         let in_check = root.in_check(Plain);
-        let flaws = |mv: &G::Move| (!root.is_safe(Plain, *mv, in_check), idle.contains(mv));
+        let flaws = |mv: &G::Move| (!root.is_safe(Plain, *mv, in_check), unlikely.contains(mv));
         let mut moves = self.request.root_moves.clone();
         let fewest = moves.iter().map(flaws).min();
         moves.retain(|mv| Some(flaws(mv)) == fewest);
         let mut reached = HashSet::new();
-        moves.retain(|&mv| !idle.contains(&mv) || reached.insert(root.after(mv).key()));
+        moves.retain(|&mv| !unlikely.contains(&mv) || reached.insert(root.after(mv).key()));
         moves.sort_by_key(|&mv| Reverse(root.gain(mv)));
-        let line = |mv| Line {
+        let line = |mv| PvLine {
             depth: 0,
             selective_depth: 0,
             score: 0,
@@ -116,10 +120,10 @@ impl<G: Evaluate> Worker<'_, G> {
 
     /// Brings the best of `moves` to the front, searching in a window around its last score that
     /// widens until the score falls inside.
-    fn aspire(&mut self, moves: &mut [RootMove<G::Move>]) {
+    fn aspiration_search(&mut self, moves: &mut [RootMove<G::Move>]) {
         let guess = moves[0].line.score;
         let mut margin = if self.root_depth >= ASPIRATION_MIN_DEPTH {
-            TUNING.aspiration_window + guess.abs() / 32
+            PARAMETERS.aspiration_window + guess.abs() / 32
         } else {
             2 * INFINITE
         };
@@ -131,8 +135,8 @@ impl<G: Evaluate> Worker<'_, G> {
         }
         let mut depth = self.root_depth;
         loop {
-            let query = Query { ply: 0, depth, alpha, beta, cut: false, excluded: None };
-            let score = dispatch!(isa => self.search_root(isa, moves, query));
+            let args = NodeArgs { ply: 0, depth, alpha, beta, cut_node: false, excluded: None };
+            let score = dispatch!(isa => self.search_root(isa, moves, args));
             moves.sort_by_key(|root_move| Reverse(root_move.rank));
             if self.aborted || alpha < score && score < beta {
                 return;
@@ -154,22 +158,22 @@ impl<G: Evaluate> Worker<'_, G> {
         &mut self,
         isa: I,
         moves: &mut [RootMove<G::Move>],
-        mut query: Query<G::Move>,
+        mut args: NodeArgs<G::Move>,
     ) -> Score {
         let mut best = -INFINITE;
         moves.iter_mut().for_each(|root_move| root_move.rank = -INFINITE);
         for (index, root_move) in moves.iter_mut().enumerate() {
             let (mv, nodes_before) = (root_move.line.moves[0], self.nodes);
-            let mut next = *self.request.record.position();
-            self.advance(isa, &mut next, mv, 0);
-            self.frames[1].line.clear();
-            let score = match self.arrive(&next, 0) {
-                Arrival::Banned => -MATE,
-                Arrival::Settled(score) => score,
-                Arrival::Open => {
+            let mut next = *self.request.game.position();
+            self.make_move(isa, &mut next, mv, 0);
+            self.stack[1].line.clear();
+            let score = match self.check_repetition(&next, 0) {
+                RepetitionCheck::Banned => -MATE,
+                RepetitionCheck::Settled(score) => score,
+                RepetitionCheck::Open => {
                     let reduction = (index > 0)
-                        .then(|| TUNING.reduction(query.depth, index + 1) - TUNING.spare_pv);
-                    self.search_child::<true, I>(isa, &next, &query, query.depth - 1, reduction)
+                        .then(|| PARAMETERS.reduction(args.depth, index + 1) - PARAMETERS.spare_pv);
+                    self.search_child::<true, I>(isa, &next, &args, args.depth - 1, reduction)
                 }
             };
             root_move.nodes += self.nodes - nodes_before;
@@ -180,38 +184,38 @@ impl<G: Evaluate> Worker<'_, G> {
             if root_move.line.score >= WON && score < root_move.line.score {
                 let line = &mut root_move.line;
                 (line.depth, line.bound) = (self.root_depth as u32, Bound::Exact);
-                if line.score > query.alpha {
-                    (root_move.rank, query.alpha, best) = (line.score, line.score, line.score);
+                if line.score > args.alpha {
+                    (root_move.rank, args.alpha, best) = (line.score, line.score, line.score);
                 }
                 continue;
             }
             best = best.max(score);
-            if score <= query.alpha {
+            if score <= args.alpha {
                 if index == 0 {
                     (root_move.line.score, root_move.line.bound) = (score, Bound::Upper);
                 }
                 continue;
             }
-            self.adopt_line(0, mv);
+            self.update_pv(0, mv);
             root_move.rank = score;
-            root_move.line = Line {
+            root_move.line = PvLine {
                 depth: self.root_depth as u32,
-                selective_depth: self.selective_depth.max(self.frames[0].line.len()) as u32,
+                selective_depth: self.selective_depth.max(self.stack[0].line.len()) as u32,
                 score,
-                bound: if score >= query.beta { Bound::Lower } else { Bound::Exact },
-                moves: self.frames[0].line.clone(),
+                bound: if score >= args.beta { Bound::Lower } else { Bound::Exact },
+                moves: self.stack[0].line.clone(),
             };
-            if score >= query.beta {
+            if score >= args.beta {
                 break;
             }
-            query.alpha = score;
+            args.alpha = score;
         }
         best
     }
 }
 
 /// The first `count` lines, leaving out any but the first that no search has reached.
-fn best_lines<M: Copy>(moves: &[RootMove<M>], count: usize) -> Vec<Line<M>> {
+fn best_lines<M: Copy>(moves: &[RootMove<M>], count: usize) -> Vec<PvLine<M>> {
     let lines = moves[..count].iter().map(|root_move| &root_move.line).enumerate();
     lines
         .filter(|(index, line)| *index == 0 || line.depth > 0)
@@ -220,13 +224,13 @@ fn best_lines<M: Copy>(moves: &[RootMove<M>], count: usize) -> Vec<Line<M>> {
 }
 
 /// Whether the line is a forced result that the search has seen well past.
-fn is_proven<M>(line: &Line<M>) -> bool {
+fn is_proven<M>(line: &PvLine<M>) -> bool {
     plies_to_mate(line.score).is_some_and(|plies| line.depth >= 2 * plies.unsigned_abs() + 2)
 }
 
 /// How much of its usual time a move deserves: more if the choice has just changed, if the score
 /// has dropped, or if other moves took much of the effort to refute.
-fn doubt(stable_iterations: u32, score_drop: Score, effort: f64) -> f64 {
+fn time_scale(stable_iterations: u32, score_drop: Score, effort: f64) -> f64 {
     let wavering = 1.5 - 0.11 * f64::from(stable_iterations.min(6));
     let worry = 1.0 + f64::from(score_drop.clamp(-20, 100)) / 200.0;
     wavering * worry * (1.55 - effort)

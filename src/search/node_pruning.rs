@@ -1,22 +1,23 @@
-//! What can be concluded about a node before its moves are searched in earnest.
+//! What can be concluded about a node before its moves are searched in earnest: reverse futility,
+//! razoring, null move pruning, ProbCut and singular extensions.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::node::{Node, Query, tempered};
+use super::move_picker::MovePicker;
+use super::node::{Node, NodeArgs, blend_toward_beta};
 use super::parameters::*;
-use super::picker::Picker;
+use super::playable::Playable;
 use super::request::Bound;
-use super::table::Finding;
-use super::worker::{Arrival, Worker};
+use super::tt::TtData;
+use super::worker::{RepetitionCheck, Worker};
 use crate::base::score::{MAX_EVAL, WON};
 use crate::base::{Isa, MoveWord, Score};
-use crate::eval::Evaluate;
 
-impl<G: Evaluate> Worker<'_, G> {
+impl<G: Playable> Worker<'_, G> {
     /// Ends a node whose evaluation is so far from the window that its moves hardly matter.
     #[inline(always)]
     pub fn prune_node<I: Isa>(&mut self, isa: I, node: &Node<G>) -> ControlFlow<Score> {
-        let Query { ply, depth, alpha, beta, cut, .. } = node.query;
+        let NodeArgs { ply, depth, alpha, beta, cut_node, .. } = node.args;
         let stored = node.entry.score(ply);
         let is_better_guess = stored.abs() < WON && node.entry.bounds(stored > node.evaluation);
         let guess = if is_better_guess { stored } else { node.evaluation };
@@ -26,15 +27,15 @@ impl<G: Evaluate> Worker<'_, G> {
 
         // Reverse futility: the opponent cannot win this much back in the depth left.
         if depth <= REVERSE_FUTILITY_MAX_DEPTH
-            && !node.was_pv
-            && guess - TUNING.reverse_futility_margin(depth, node.improving) >= beta
+            && !node.tt_pv
+            && guess - PARAMETERS.reverse_futility_margin(depth, node.improving) >= beta
         {
-            return Break(tempered(guess, beta, 1));
+            return Break(blend_toward_beta(guess, beta, 1));
         }
 
         // Razoring: only a capture could make up this much.
-        if depth <= RAZORING_MAX_DEPTH && guess + TUNING.razoring_margin(depth) <= alpha {
-            let score = self.quiesce(isa, node.position, ply, alpha, beta);
+        if depth <= RAZORING_MAX_DEPTH && guess + PARAMETERS.razoring_margin(depth) <= alpha {
+            let score = self.qsearch(isa, node.position, ply, alpha, beta);
             if score <= alpha || self.aborted {
                 return Break(score);
             }
@@ -42,19 +43,19 @@ impl<G: Evaluate> Worker<'_, G> {
 
         // Null move: if passing holds beta, so will some move. Zugzwang is rare in both games.
         if depth >= NULL_MOVE_MIN_DEPTH
-            && guess >= beta + TUNING.null_move_margin
-            && self.frames[ply - 1].played.is_some()
+            && guess >= beta + PARAMETERS.null_move_margin
+            && self.stack[ply - 1].played.is_some()
         {
             let mut next = *node.position;
-            self.advance_null(isa, &mut next, ply);
-            let query = node.query.scout(
-                depth - TUNING.null_move_reduction(depth, guess - beta),
+            self.make_null_move(isa, &mut next, ply);
+            let args = node.args.null_window(
+                depth - PARAMETERS.null_move_reduction(depth, guess - beta),
                 alpha,
-                !cut,
+                !cut_node,
             );
-            self.trail.push(&next);
-            let score = -self.search::<false, I>(isa, &next, query);
-            self.trail.pop(&next);
+            self.repetitions.push(&next);
+            let score = -self.search::<false, I>(isa, &next, args);
+            self.repetitions.pop(&next);
             if score >= beta || self.aborted {
                 return Break(if score >= WON { beta } else { score });
             }
@@ -62,61 +63,63 @@ impl<G: Evaluate> Worker<'_, G> {
         if depth >= PROBCUT_MIN_DEPTH { self.probcut(isa, node) } else { Continue(()) }
     }
 
-    /// A capture that clears beta by a margin in a shallow search would clear it in a deep one.
+    /// ProbCut: a capture that beats beta by a margin in a shallow search would in a deep one.
     #[inline(always)]
     fn probcut<I: Isa>(&mut self, isa: I, node: &Node<G>) -> ControlFlow<Score> {
-        let (position, Query { ply, depth, beta, cut, .. }) = (node.position, node.query);
-        let bar = beta + TUNING.probcut_margin;
-        if bar >= MAX_EVAL || node.entry.is_hit() && node.entry.score(ply) < bar {
+        let (position, NodeArgs { ply, depth, beta, cut_node, .. }) = (node.position, node.args);
+        let bound = beta + PARAMETERS.probcut_margin;
+        if bound >= MAX_EVAL || node.entry.is_hit() && node.entry.score(ply) < bound {
             return Continue(());
         }
-        let least_gain = bar - node.evaluation;
-        let mut picker = Picker::for_quiescence(None, least_gain, false);
-        while let Some(mv) = picker.next(isa, self.supplies(position, ply, node.context)) {
-            if !position.exchange_wins(isa, mv, least_gain) || !position.is_safe(isa, mv, false) {
+        let least_gain = bound - node.evaluation;
+        let mut picker = MovePicker::for_quiescence(None, least_gain, false);
+        while let Some(mv) =
+            picker.next(isa, self.picker_inputs(position, ply, node.previous_moves))
+        {
+            if !position.see_ge(isa, mv, least_gain) || !position.is_safe(isa, mv, false) {
                 continue;
             }
             let mut next = *position;
-            self.advance(isa, &mut next, mv, ply);
-            if !matches!(self.arrive(&next, ply), Arrival::Open) {
+            self.make_move(isa, &mut next, mv, ply);
+            if !matches!(self.check_repetition(&next, ply), RepetitionCheck::Open) {
                 continue;
             }
-            let mut score = -self.quiesce(isa, &next, ply + 1, -bar, 1 - bar);
-            if score >= bar {
-                let query = node.query.scout(depth - PROBCUT_REDUCTION, bar - 1, !cut);
-                self.trail.push(&next);
-                score = -self.search::<false, I>(isa, &next, query);
-                self.trail.pop(&next);
+            let mut score = -self.qsearch(isa, &next, ply + 1, -bound, 1 - bound);
+            if score >= bound {
+                let args = node.args.null_window(depth - PROBCUT_REDUCTION, bound - 1, !cut_node);
+                self.repetitions.push(&next);
+                score = -self.search::<false, I>(isa, &next, args);
+                self.repetitions.pop(&next);
             }
             if self.aborted {
                 return Break(0);
-            } else if score >= bar {
-                let finding = Finding {
+            } else if score >= bound {
+                let data = TtData {
                     move_word: mv.word(),
                     score,
                     bound: Bound::Lower,
                     evaluation: node.raw_evaluation,
                     depth: depth - PROBCUT_REDUCTION + 1,
-                    was_pv: node.was_pv,
+                    tt_pv: node.tt_pv,
                 };
-                self.table.store(position.key(), ply, finding);
-                return Break(if score >= MAX_EVAL { score } else { score - (bar - beta) });
+                self.tt.store(position.key(), ply, data);
+                return Break(if score >= MAX_EVAL { score } else { score - (bound - beta) });
             }
         }
         Continue(())
     }
 
-    /// How much deeper to search the table move, by how the others fare without it.
+    /// Singular extension: how much deeper to search the TT move, by how the others fare without it.
     #[inline(always)]
     pub fn singular_extension<I: Isa>(
         &mut self,
         isa: I,
         node: &Node<G>,
     ) -> ControlFlow<Score, i32> {
-        let Query { ply, depth, beta, cut, .. } = node.query;
+        let NodeArgs { ply, depth, beta, cut_node, .. } = node.args;
         let stored = node.entry.score(ply);
         if depth < SINGULAR_MIN_DEPTH
-            || node.table_move.is_none()
+            || node.tt_move.is_none()
             || node.entry.depth() < depth - 3
             || !node.entry.bounds(true)
             || stored.abs() >= WON
@@ -124,19 +127,19 @@ impl<G: Evaluate> Worker<'_, G> {
         {
             return Continue(0);
         }
-        let bar = stored - TUNING.singular_margin(depth);
-        let (alpha, excluded) = (bar - 1, node.table_move);
-        let query = Query { ply, depth: (depth - 1) / 2, alpha, beta: bar, cut, excluded };
-        let others = self.search::<false, I>(isa, node.position, query);
+        let bound = stored - PARAMETERS.singular_margin(depth);
+        let (alpha, excluded) = (bound - 1, node.tt_move);
+        let args = NodeArgs { ply, depth: (depth - 1) / 2, alpha, beta: bound, cut_node, excluded };
+        let others = self.search::<false, I>(isa, node.position, args);
         if self.aborted {
             Break(0)
-        } else if others < bar {
-            Continue(1 + i32::from(!node.was_pv && others < bar - TUNING.double_extension))
-        } else if bar >= beta && !node.was_pv {
+        } else if others < bound {
+            Continue(1 + i32::from(!node.tt_pv && others < bound - PARAMETERS.double_extension))
+        } else if bound >= beta && !node.tt_pv {
             // Multi-cut: two moves beat beta.
-            Break(bar)
+            Break(bound)
         } else {
-            Continue(-i32::from(stored >= beta || cut))
+            Continue(-i32::from(stored >= beta || cut_node))
         }
     }
 }

@@ -14,8 +14,8 @@ pub const FUTILITY_MAX_DEPTH: i32 = 8;
 pub const SINGULAR_MIN_DEPTH: i32 = 6;
 
 pub const HISTORY_LIMIT: i32 = 8192;
-/// Cues learn nothing from a move that they already rank this far below the best.
-pub const CUE_MARGIN: i32 = 4000;
+/// Move features learn nothing from a move that they already rank this far below the best.
+pub const MOVE_FEATURE_MARGIN: i32 = 4000;
 /// A correction is kept in this many parts to a point.
 pub const CORRECTION_GRAIN: i32 = 64;
 
@@ -24,7 +24,7 @@ pub const UNIT: i32 = 1024;
 
 /// The values that a tuner would vary. A `growth` is added for each ply of depth, or for its square.
 #[derive(Clone, Copy)]
-pub struct Tuning {
+pub struct Parameters {
     pub aspiration_window: Score,
     reverse_futility: Score,
     reverse_futility_growth: Score,
@@ -69,8 +69,8 @@ pub struct Tuning {
 
     /// Added to a quiet check's history in the order of moves. The sum must fit an `i16`.
     pub check_bonus: i32,
-    /// A fraction: how much a quiet move's cues count beside its history.
-    pub cue_weight: i32,
+    /// A fraction: how much a quiet move's features count beside its history.
+    pub move_feature_weight: i32,
     /// A quiet move may lower the evaluation this much without blame, since it gives up the turn.
     tempo: Score,
     history_bonus: i32,
@@ -83,7 +83,7 @@ pub struct Tuning {
     pub correction_weight: i32,
 }
 
-pub const TUNING: Tuning = Tuning {
+pub const PARAMETERS: Parameters = Parameters {
     aspiration_window: 80,
     reverse_futility: 28,
     reverse_futility_growth: 70,
@@ -115,7 +115,7 @@ pub const TUNING: Tuning = Tuning {
     spare_noisy: 1620,
     spare_history: 1600,
     check_bonus: 4000,
-    cue_weight: 1360,
+    move_feature_weight: 1360,
     tempo: 40,
     history_bonus: 150,
     history_bonus_growth: 235,
@@ -125,7 +125,7 @@ pub const TUNING: Tuning = Tuning {
     correction_weight: 1024,
 };
 
-impl Tuning {
+impl Parameters {
     #[inline(always)]
     pub fn reverse_futility_margin(&self, depth: i32, improving: bool) -> Score {
         self.reverse_futility + self.reverse_futility_growth * depth
@@ -185,9 +185,9 @@ impl Tuning {
             .clamp(-HISTORY_LIMIT / 4, HISTORY_LIMIT / 4)
     }
 
-    /// The base reduction of the `number`th move, in fractions of a ply.
+    /// The base reduction of the `move_count`th move, in fractions of a ply.
     #[inline(always)]
-    pub fn reduction(&self, depth: i32, number: usize) -> i32 {
+    pub fn reduction(&self, depth: i32, move_count: usize) -> i32 {
         /// Sixteen times the base-2 logarithm. Integers keep the search the same on every CPU.
         static LOGARITHMS: [u8; 256] = {
             let (mut logarithms, mut n) = ([0; 256], 1);
@@ -198,6 +198,7 @@ impl Tuning {
             logarithms
         };
         let logarithm = |n: usize| i32::from(LOGARITHMS[n.min(255)]);
-        self.reduce_always + logarithm(depth as usize) * logarithm(number) * self.reduce_late / UNIT
+        self.reduce_always
+            + logarithm(depth as usize) * logarithm(move_count) * self.reduce_late / UNIT
     }
 }

@@ -1,14 +1,18 @@
 //! Completes a principal variation from the transposition table.
 
-use super::request::{Bound, Line};
-use super::table::Table;
+use super::request::{Bound, PvLine};
+use super::tt::TranspositionTable;
 use crate::base::MoveWord;
 use crate::base::isa::Plain;
 use crate::base::score::{MATE, plies_to_mate};
-use crate::game::{Record, Tactics};
+use crate::game::{GameLine, Searchable};
 
 /// A line stops short where the root failed high, and where a mate came from the table.
-pub fn complete<G: Tactics>(line: &mut Line<G::Move>, root: &Record<G>, table: &Table) {
+pub fn complete<G: Searchable>(
+    line: &mut PvLine<G::Move>,
+    root: &GameLine<G>,
+    tt: &TranspositionTable,
+) {
     let mate = plies_to_mate(line.score);
     let length = match mate {
         Some(plies) => plies.unsigned_abs(),
@@ -18,37 +22,41 @@ pub fn complete<G: Tactics>(line: &mut Line<G::Move>, root: &Record<G>, table: &
     if line.moves.len() >= length {
         return;
     }
-    let mut record = root.clone();
-    line.moves.iter().for_each(|&mv| record.play(mv));
+    let mut game = root.clone();
+    line.moves.iter().for_each(|&mv| game.play(mv));
     while line.moves.len() < length {
-        let (position, mut moves) = (record.position(), record.legal_moves());
+        let (position, mut moves) = (game.position(), game.legal_moves());
         let in_check = position.in_check(Plain);
         moves.retain(|&mv| position.is_safe(Plain, mv, in_check));
         let root_moves_next = line.moves.len().is_multiple_of(2);
         let next = match mate {
-            Some(plies) if (plies > 0) == root_moves_next => win(position, table).map(|(_, mv)| mv),
-            Some(_) => longest_defence(position, &moves, table),
-            None => Some(G::Move::from_word(table.probe(position.key()).move_word())),
+            Some(plies) if (plies > 0) == root_moves_next => win(position, tt).map(|(_, mv)| mv),
+            Some(_) => longest_defence(position, &moves, tt),
+            None => Some(G::Move::from_word(tt.probe(position.key()).move_word())),
         };
         let Some(mv) = next.filter(|mv| moves.contains(mv)) else { return };
         line.moves.push(mv);
-        record.play(mv);
+        game.play(mv);
     }
 }
 
 /// The length and the first move of a known win for the side to move.
-fn win<G: Tactics>(position: &G, table: &Table) -> Option<(i32, G::Move)> {
+fn win<G: Searchable>(position: &G, tt: &TranspositionTable) -> Option<(i32, G::Move)> {
     if !position.in_check(Plain)
         && let Some(mv) = position.mate_in_one(Plain)
     {
         return Some((1, mv));
     }
-    let entry = table.probe(position.key());
+    let entry = tt.probe(position.key());
     entry.is_win().then(|| (MATE - entry.score(0), G::Move::from_word(entry.move_word())))
 }
 
 /// A lost node stores no move, so its replies are compared by the wins that follow them.
-fn longest_defence<G: Tactics>(position: &G, moves: &[G::Move], table: &Table) -> Option<G::Move> {
-    let plies_after = |&mv: &G::Move| win(&position.after(mv), table).map(|(plies, _)| plies);
+fn longest_defence<G: Searchable>(
+    position: &G,
+    moves: &[G::Move],
+    tt: &TranspositionTable,
+) -> Option<G::Move> {
+    let plies_after = |&mv: &G::Move| win(&position.after(mv), tt).map(|(plies, _)| plies);
     moves.iter().copied().max_by_key(plies_after)
 }

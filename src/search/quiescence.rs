@@ -1,19 +1,19 @@
-//! Plays out captures until the evaluation can be trusted.
+//! Quiescence search: plays out captures until the evaluation can be trusted.
 
-use super::node::tempered;
-use super::parameters::{TUNING, UNIT};
-use super::picker::Picker;
+use super::move_picker::MovePicker;
+use super::node::blend_toward_beta;
+use super::parameters::{PARAMETERS, UNIT};
+use super::playable::Playable;
 use super::request::Bound;
-use super::table::Finding;
+use super::tt::TtData;
 use super::worker::{NO_EVALUATION, Worker};
 use crate::base::score::{MATE, MAX_EVAL, WON};
 use crate::base::{Isa, MoveWord, Score};
-use crate::eval::Evaluate;
 
-impl<G: Evaluate> Worker<'_, G> {
+impl<G: Playable> Worker<'_, G> {
     /// Its moves join no principal variation, since it does not look for repetitions.
     #[inline(always)]
-    pub fn quiesce<I: Isa>(
+    pub fn qsearch<I: Isa>(
         &mut self,
         isa: I,
         position: &G,
@@ -23,12 +23,12 @@ impl<G: Evaluate> Worker<'_, G> {
     ) -> Score {
         isa.enter(
             #[inline(always)]
-            move || self.quiescence_node(isa, position, ply, alpha, beta),
+            move || self.qsearch_node(isa, position, ply, alpha, beta),
         )
     }
 
     #[inline(always)]
-    fn quiescence_node<I: Isa>(
+    fn qsearch_node<I: Isa>(
         &mut self,
         isa: I,
         position: &G,
@@ -48,13 +48,13 @@ impl<G: Evaluate> Worker<'_, G> {
         if !in_check {
             // Standing pat: some quiet move is taken to be at least as good as doing nothing. It
             // ends most nodes, and is quicker than waiting for the table.
-            raw = self.recall_or_evaluate(isa, position, ply);
+            raw = self.cached_evaluation(isa, position, ply);
             evaluation = self.corrected(position, ply, raw);
             if evaluation >= beta {
-                return tempered(evaluation, beta, 1);
+                return blend_toward_beta(evaluation, beta, 1);
             }
         }
-        let entry = self.table.probe(position.key());
+        let entry = self.tt.probe(position.key());
         let stored = entry.score(ply);
         if beta - alpha == 1 && entry.bounds(stored >= beta) {
             return stored;
@@ -65,18 +65,18 @@ impl<G: Evaluate> Worker<'_, G> {
         let mut best = evaluation.max(ply as Score - MATE);
         alpha = alpha.max(evaluation);
 
-        let table_move = match Self::table_move(isa, position, entry) {
+        let tt_move = match Self::tt_move(isa, position, entry) {
             Some(mv) if in_check || position.is_noisy(mv) => Some(mv),
             _ => None,
         };
-        // Delta pruning: with less gain, even an unanswered capture would not reach alpha.
+        // DirtyPieces pruning: with less gain, even an unanswered capture would not reach alpha.
         let least_gain =
-            if in_check { Score::MIN } else { alpha - evaluation - TUNING.delta_margin };
-        let mut picker = Picker::for_quiescence(table_move, least_gain, in_check);
-        let context = self.context(ply);
+            if in_check { Score::MIN } else { alpha - evaluation - PARAMETERS.delta_margin };
+        let mut picker = MovePicker::for_quiescence(tt_move, least_gain, in_check);
+        let previous_moves = self.previous_moves(ply);
         let (mut tried, mut move_word) = (0, 0);
-        while let Some(mv) = picker.next(isa, self.supplies(position, ply, context)) {
-            if best > -WON && !position.exchange_wins(isa, mv, TUNING.quiescence_exchange) {
+        while let Some(mv) = picker.next(isa, self.picker_inputs(position, ply, previous_moves)) {
+            if best > -WON && !position.see_ge(isa, mv, PARAMETERS.quiescence_exchange) {
                 continue;
             }
             if !position.is_safe(isa, mv, in_check) {
@@ -84,8 +84,8 @@ impl<G: Evaluate> Worker<'_, G> {
             }
             tried += 1;
             let mut next = *position;
-            self.advance(isa, &mut next, mv, ply);
-            let score = -self.quiesce(isa, &next, ply + 1, -beta, -alpha);
+            self.make_move(isa, &mut next, mv, ply);
+            let score = -self.qsearch(isa, &next, ply + 1, -beta, -alpha);
             if self.aborted {
                 return 0;
             }
@@ -97,7 +97,7 @@ impl<G: Evaluate> Worker<'_, G> {
                 }
             }
             if best > -WON {
-                if tried >= TUNING.quiescence_moves / UNIT {
+                if tried >= PARAMETERS.quiescence_moves / UNIT {
                     break;
                 }
                 // One way out of check is enough to show that this is no mate.
@@ -106,12 +106,12 @@ impl<G: Evaluate> Worker<'_, G> {
         }
 
         if let Some(gain) = picker.forgone_gain() {
-            best = best.max((evaluation + gain + TUNING.delta_margin).min(MAX_EVAL));
+            best = best.max((evaluation + gain + PARAMETERS.delta_margin).min(MAX_EVAL));
         }
         let bound = if best >= beta { Bound::Lower } else { Bound::Upper };
-        let was_pv = entry.was_pv();
-        let finding = Finding { move_word, score: best, bound, evaluation: raw, depth: 0, was_pv };
-        self.table.store(position.key(), ply, finding);
+        let tt_pv = entry.tt_pv();
+        let data = TtData { move_word, score: best, bound, evaluation: raw, depth: 0, tt_pv };
+        self.tt.store(position.key(), ply, data);
         best
     }
 }

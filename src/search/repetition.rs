@@ -1,11 +1,11 @@
 //! Notices when the line being searched comes back to an earlier board.
 
-use crate::game::{Record, Repetition, Tactics};
+use crate::game::{GameLine, Repetition, Searchable};
 
 const FILTER_SIZE: usize = 1 << 14;
 
 /// The boards from the start of the game down to the current node.
-pub struct Trail<G> {
+pub struct RepetitionTracker<G> {
     /// The game up to the root.
     line: Vec<G>,
     board_keys: Vec<u64>,
@@ -13,12 +13,12 @@ pub struct Trail<G> {
     filter: Box<[u16; FILTER_SIZE]>,
 }
 
-impl<G: Tactics> Trail<G> {
-    pub fn new(record: &Record<G>) -> Self {
-        let (line, filter) = (record.line().to_vec(), Box::new([0; FILTER_SIZE]));
-        let mut trail = Self { line, board_keys: Vec::new(), filter };
-        record.line().iter().for_each(|position| trail.push(position));
-        trail
+impl<G: Searchable> RepetitionTracker<G> {
+    pub fn new(game: &GameLine<G>) -> Self {
+        let (line, filter) = (game.positions().to_vec(), Box::new([0; FILTER_SIZE]));
+        let mut repetitions = Self { line, board_keys: Vec::new(), filter };
+        game.positions().iter().for_each(|position| repetitions.push(position));
+        repetitions
     }
 
     #[inline(always)]

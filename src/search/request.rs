@@ -5,7 +5,7 @@ use std::time::Duration;
 use smallvec::SmallVec;
 
 use crate::base::Score;
-use crate::game::{Game, Record};
+use crate::game::{Game, GameLine};
 
 /// The mover's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub struct Limits {
 /// A position to search, and how.
 #[derive(Clone)]
 pub struct Request<G: Game> {
-    pub record: Record<G>,
+    pub game: GameLine<G>,
     /// The continuations of the record to choose among.
     pub root_moves: Vec<G::Move>,
     pub limits: Limits,
@@ -52,9 +52,9 @@ pub struct Request<G: Game> {
 
 impl<G: Game> Request<G> {
     /// Asks for the best of all moves.
-    pub fn new(record: Record<G>, limits: Limits) -> Self {
-        let root_moves = record.continuations();
-        Self { record, root_moves, limits, multi_pv: 1, contempt: 0, max_plies: None }
+    pub fn new(game: GameLine<G>, limits: Limits) -> Self {
+        let root_moves = game.continuations();
+        Self { game, root_moves, limits, multi_pv: 1, contempt: 0, max_plies: None }
     }
 }
 
@@ -68,7 +68,7 @@ pub enum Bound {
 
 /// A root move with its score and the play expected after it.
 #[derive(Clone, Debug)]
-pub struct Line<M> {
+pub struct PvLine<M> {
     pub depth: u32,
     pub selective_depth: u32,
     pub score: Score,
@@ -81,7 +81,7 @@ pub struct Line<M> {
 #[derive(Clone, Debug)]
 pub struct Report<M> {
     /// Best first, at most `multi_pv`. Empty only if the request had no root moves.
-    pub lines: Vec<Line<M>>,
+    pub lines: Vec<PvLine<M>>,
     /// Moves played, on all threads.
     pub nodes: u64,
     pub elapsed: Duration,

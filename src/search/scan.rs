@@ -11,7 +11,7 @@ pub const LANES: usize = 16;
 pub fn greatest_below<I: Isa>(_: I, keys: &[[u32; LANES]], ceiling: u32) -> u32 {
     // Subtracting the ceiling wraps the keys below it to the top.
     #[cfg(target_arch = "x86_64")]
-    if I::LEVEL >= crate::base::isa::Level::Avx2 {
+    if I::SET >= crate::base::isa::InstructionSet::Avx2 {
         use std::arch::x86_64::*;
         // SAFETY: the token proves AVX2.
         return unsafe {

@@ -1,41 +1,25 @@
-//! Lazy SMP: threads search the same root, and help each other through the table.
+//! Lazy SMP: threads search the same root, and help each other through the transposition table.
 
-use std::io;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
-use std::thread;
-
-use thiserror::Error;
 
 use super::control::Control;
-use super::history::History;
-use super::request::{Bound, Line, Report, Request};
-use super::table::Table;
-use super::time::Timer;
+use super::playable::Playable;
+use super::request::{Bound, PvLine, Report, Request};
+use super::threads::{Helper, ResourceError, ThreadData, has_room_for};
+use super::time::TimeManager;
+use super::tt::TranspositionTable;
 use super::worker::Worker;
-use crate::eval::{Evaluate, Network};
+use crate::nnue::Network;
 
-/// The stack that a thread needs to search.
-pub const STACK_BYTES: usize = 8 << 20;
 const DEFAULT_HASH_MEGABYTES: usize = 16;
 
-#[derive(Debug, Error)]
-pub enum ResourceError {
-    #[error("cannot reserve {0} MB for the hash table")]
-    Memory(usize),
-    #[error("cannot start a thread: {0}")]
-    Thread(#[from] io::Error),
-}
-
-type Job = Box<dyn FnOnce(&mut History) + Send>;
-
-/// What lasts from move to move: the table, the histories and the helper threads.
+/// What lasts from move to move: the transposition table, the histories and the helper threads.
 pub struct Searcher {
-    table: Arc<Table>,
-    history: History,
+    tt: Arc<TranspositionTable>,
+    megabytes: usize,
+    data: Option<ThreadData>,
     network: Option<Arc<Network>>,
-    /// A helper ends when its sender is dropped.
-    helpers: Vec<Sender<Job>>,
+    helpers: Vec<Helper>,
     /// Nothing has been searched since the last clearing.
     is_fresh: bool,
 }
@@ -43,35 +27,49 @@ pub struct Searcher {
 impl Searcher {
     /// One thread and a small table.
     pub fn new() -> Self {
-        let table = Arc::new(Table::new(DEFAULT_HASH_MEGABYTES).expect("out of memory"));
         Self {
-            table,
-            history: History::default(),
+            tt: table(DEFAULT_HASH_MEGABYTES).expect("out of memory"),
+            megabytes: DEFAULT_HASH_MEGABYTES,
+            data: None,
             network: None,
             helpers: Vec::new(),
             is_fresh: true,
         }
     }
 
-    /// Counts the caller's thread. On an error, the threads that did start stay.
-    pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
-        self.helpers.truncate(threads.saturating_sub(1));
-        while self.helpers.len() + 1 < threads {
-            let (sender, jobs) = mpsc::channel::<Job>();
-            thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(
-                move || {
-                    let mut history = History::default();
-                    jobs.into_iter().for_each(|job| job(&mut history));
-                },
-            )?;
-            self.helpers.push(sender);
-        }
-        Ok(())
+    /// Readies so many threads for a game, the caller's among them, so that the first search need
+    /// not do that on its clock. On an error, no more threads stay than there were.
+    pub fn prepare<G: Playable>(&mut self, threads: usize) -> Result<(), ResourceError> {
+        G::embedded();
+        let before = self.helpers.len();
+        self.start_threads::<G>(threads).inspect_err(|_| self.helpers.truncate(before))
     }
 
-    /// On an error, the old table stays.
+    fn start_threads<G: Playable>(&mut self, threads: usize) -> Result<(), ResourceError> {
+        let ensure = |holds: bool| holds.then_some(()).ok_or(ResourceError::ThreadMemory(threads));
+        self.helpers.truncate(threads.saturating_sub(1));
+        ensure(ThreadData::fit::<G>(&mut self.data).is_some())?;
+        for index in 0..threads.saturating_sub(1) {
+            if index == self.helpers.len() {
+                ensure(has_room_for(index + 1))?;
+                self.helpers.push(Helper::spawn()?);
+            }
+            let fits = self.helpers[index].run(|data| ThreadData::fit::<G>(data).is_some());
+            ensure(fits.recv() == Ok(true))?;
+        }
+        ensure(self.helpers.is_empty() || has_room_for(threads))
+    }
+
+    /// On an error, the table keeps its size. It is emptied either way.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
-        self.table = Arc::new(Table::new(megabytes).ok_or(ResourceError::Memory(megabytes))?);
+        // The old table goes first, since there may not be room for two.
+        self.tt = table(0)?;
+        let fitting = table(megabytes).ok().filter(|_| has_room_for(self.helpers.len() + 1));
+        let Some(tt) = fitting else {
+            self.tt = table(self.megabytes)?;
+            return Err(ResourceError::Memory(megabytes));
+        };
+        (self.tt, self.megabytes) = (tt, megabytes);
         Ok(())
     }
 
@@ -81,66 +79,57 @@ impl Searcher {
         self.clear();
     }
 
-    /// Does now what the first search of a game would otherwise do on its clock.
-    pub fn prepare<G: Evaluate>(&mut self) {
-        G::embedded();
-        self.history.fit::<G>();
-        for helper in &self.helpers {
-            let _ = helper.send(Box::new(History::fit::<G>));
-        }
-    }
-
-    /// Forgets all earlier searches.
+    /// Forgets all earlier searches. The threads share the work.
     pub fn clear(&mut self) {
-        if !std::mem::replace(&mut self.is_fresh, true) {
-            self.table.clear();
-            self.history.clear();
-            for helper in &self.helpers {
-                let _ = helper.send(Box::new(History::clear));
-            }
+        if std::mem::replace(&mut self.is_fresh, true) {
+            return;
         }
+        let parts = self.helpers.len() + 1;
+        let clear_part = |part| {
+            let tt = Arc::clone(&self.tt);
+            move |data: &mut Option<ThreadData>| {
+                tt.clear(part, parts);
+                data.iter_mut().for_each(ThreadData::clear);
+            }
+        };
+        let helpers = self.helpers.iter().zip(1..);
+        let pending: Vec<_> = helpers.map(|(helper, part)| helper.run(clear_part(part))).collect();
+        clear_part(0)(&mut self.data);
+        pending.into_iter().for_each(|done| _ = done.recv());
     }
 
     /// Searches on this thread and the helpers. `on_report` hears of each iteration but the last,
     /// which is the result. The result has a line if the request has a move.
-    pub fn search<G: Evaluate>(
+    pub fn search<G: Playable>(
         &mut self,
         request: Request<G>,
         control: &Arc<Control>,
         on_report: &mut dyn FnMut(&Report<G::Move>),
     ) -> Report<G::Move> {
         self.is_fresh = false;
-        self.table.begin_search();
+        self.tt.begin_search();
         control.begin();
         let request = Arc::new(request);
-        let (results, helpers_lines) = mpsc::channel();
-        for helper in &self.helpers {
+        let start = |helper: &Helper| {
             let (request, control) = (Arc::clone(&request), Arc::clone(control));
-            let (table, results) = (Arc::clone(&self.table), results.clone());
-            let network = self.network.clone();
-            let _ = helper.send(Box::new(move |history| {
+            let (tt, network) = (Arc::clone(&self.tt), self.network.clone());
+            helper.run(move |data| {
+                let data = ThreadData::fit::<G>(data)?;
                 let mut worker =
-                    Worker::new(&request, &control, None, &table, network.as_deref(), history);
-                let lines = worker.deepen(&mut |_| {});
-                worker.share_nodes();
-                let _ = results.send(lines);
-            }));
-        }
-        drop(results);
+                    Worker::new(&request, &control, None, &tt, network.as_deref(), data);
+                Some(worker.iterative_deepening(&mut |_| {}))
+            })
+        };
+        let pending: Vec<_> = self.helpers.iter().map(start).collect();
 
-        let timer = Timer::new(request.limits, request.record.position().ply(), G::TYPICAL_PLIES);
-        let mut worker = Worker::new(
-            &request,
-            control,
-            Some(timer),
-            &self.table,
-            self.network.as_deref(),
-            &mut self.history,
-        );
-        let mut lines = worker.deepen(on_report);
-        worker.share_nodes();
+        let timer =
+            TimeManager::new(request.limits, request.game.position().ply(), G::TYPICAL_PLIES);
+        let data = ThreadData::fit::<G>(&mut self.data).expect("out of memory");
+        let network = self.network.as_deref();
+        let mut worker = Worker::new(&request, control, Some(timer), &self.tt, network, data);
+        let mut lines = worker.iterative_deepening(on_report);
         control.finish();
-        for other in helpers_lines {
+        for other in pending.into_iter().filter_map(|lines| lines.recv().ok()?) {
             if let ([ours], [theirs]) = (&lines[..], &other[..])
                 && outdoes(theirs, ours)
             {
@@ -151,6 +140,10 @@ impl Searcher {
     }
 }
 
-fn outdoes<M>(line: &Line<M>, other: &Line<M>) -> bool {
+fn table(megabytes: usize) -> Result<Arc<TranspositionTable>, ResourceError> {
+    TranspositionTable::new(megabytes).map(Arc::new).ok_or(ResourceError::Memory(megabytes))
+}
+
+fn outdoes<M>(line: &PvLine<M>, other: &PvLine<M>) -> bool {
     line.bound != Bound::Upper && line.depth >= other.depth && line.score > other.score
 }

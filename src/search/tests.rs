@@ -4,8 +4,7 @@ use super::*;
 use crate::base::isa::Plain;
 use crate::base::score::{MATE, MAX_EVAL, WON};
 use crate::chu::{self, Chu};
-use crate::eval::Evaluate;
-use crate::game::{Game, Notation, Record, parse_position};
+use crate::game::{Game, GameLine, Notation, parse_position};
 use crate::shogi::Shogi;
 
 const LISHOGI: chu::Rules = chu::Rules {
@@ -16,19 +15,19 @@ const LISHOGI: chu::Rules = chu::Rules {
 };
 
 fn request<G: Game>(position: &str, rules: G::Rules, depth: u32) -> Request<G> {
-    let record = parse_position(position, Notation::Usi, rules).unwrap();
-    Request::new(record, Limits { depth: Some(depth), ..Limits::default() })
+    let game = parse_position(position, Notation::Usi, rules).unwrap();
+    Request::new(game, Limits { depth: Some(depth), ..Limits::default() })
 }
 
 /// Searches, and checks that every line reported is legal.
-fn search_with<G: Evaluate>(searcher: &mut Searcher, request: Request<G>) -> Report<G::Move> {
-    let start = request.record.clone();
+fn search_with<G: Playable>(searcher: &mut Searcher, request: Request<G>) -> Report<G::Move> {
+    let start = request.game.clone();
     let mut check = |report: &Report<G::Move>| {
         for line in &report.lines {
-            let mut record = start.clone();
+            let mut game = start.clone();
             for &mv in &line.moves {
-                assert!(record.legal_moves().contains(&mv), "{line:?}");
-                record.play(mv);
+                assert!(game.legal_moves().contains(&mv), "{line:?}");
+                game.play(mv);
             }
         }
     };
@@ -37,8 +36,8 @@ fn search_with<G: Evaluate>(searcher: &mut Searcher, request: Request<G>) -> Rep
     report
 }
 
-fn best<G: Evaluate>(request: Request<G>) -> (String, i32) {
-    let root = *request.record.position();
+fn best<G: Playable>(request: Request<G>) -> (String, i32) {
+    let root = *request.game.position();
     let report = search_with(&mut Searcher::new(), request);
     (root.move_text(report.lines[0].moves[0], Notation::Usi), report.lines[0].score)
 }
@@ -59,7 +58,7 @@ fn mates_are_scored_by_their_length() {
 fn a_lion_mate_beside_a_pinned_guard_is_foreseen() {
     let sfen = "lf2gkb5/avcstet1Nc1l/12/3p4+V1+E1/m2i8/p3pp6/5g6/7+d4/P1G5P3/AS8F1/1F3TTR4/L2C2K2C2 w - 240";
     let mut request = request::<Chu>(sfen, LISHOGI, 1);
-    request.root_moves = vec![request.record.parse_move("5h6i", Notation::Usi).unwrap()];
+    request.root_moves = vec![request.game.parse_move("5h6i", Notation::Usi).unwrap()];
     assert_eq!(best(request).1, 2 - MATE);
 }
 
@@ -129,7 +128,7 @@ fn clearing_makes_a_search_repeat_exactly() {
 #[test]
 fn a_node_limit_is_exact_and_a_stopped_search_still_answers() {
     let limited = |nodes| {
-        Request::new(Record::new(Chu::start(LISHOGI)), Limits { nodes, ..Limits::default() })
+        Request::new(GameLine::new(Chu::start(LISHOGI)), Limits { nodes, ..Limits::default() })
     };
     assert_eq!(search_with(&mut Searcher::new(), limited(Some(5000))).nodes, 5000);
     let control = Arc::new(Control::new());
@@ -142,17 +141,15 @@ fn a_hash_size_that_cannot_be_had_is_refused() {
     assert!(matches!(Searcher::new().set_hash(1 << 40), Err(ResourceError::Memory(_))));
 }
 
-fn play_on_two_threads<G: Evaluate>(rules: G::Rules, plies: usize) {
+fn play_on_two_threads<G: Playable>(rules: G::Rules, plies: usize) {
     let mut searcher = Searcher::new();
-    searcher.set_threads(2).unwrap();
-    let mut record = Record::new(G::start(rules));
-    while record.outcome().is_none() && record.moves().len() < plies {
+    searcher.prepare::<G>(2).unwrap();
+    let mut game = GameLine::new(G::start(rules));
+    while game.outcome().is_none() && game.moves().len() < plies {
         let limits = Limits { nodes: Some(1500), ..Limits::default() };
-        record.play(
-            search_with(&mut searcher, Request::new(record.clone(), limits)).lines[0].moves[0],
-        );
+        game.play(search_with(&mut searcher, Request::new(game.clone(), limits)).lines[0].moves[0]);
     }
-    assert!(record.moves().len() > 20);
+    assert!(game.moves().len() > 20);
 }
 
 #[test]
@@ -163,26 +160,26 @@ fn whole_games_have_only_legal_lines() {
 }
 
 /// Plays a won game out against a shallow defence, and returns the longest mate announced.
-fn play_out<G: Evaluate>(position: &str) -> i32 {
-    let mut record = parse_position::<G>(position, Notation::Usi, Default::default()).unwrap();
+fn play_out<G: Playable>(position: &str) -> i32 {
+    let mut game = parse_position::<G>(position, Notation::Usi, Default::default()).unwrap();
     let mut searchers = [Searcher::new(), Searcher::new()];
     let mut announced: Vec<i32> = Vec::new();
     for ply in 0..300 {
         let limits = Limits { nodes: Some([12_000, 1000][ply % 2]), ..Limits::default() };
-        let request = Request::new(record.clone(), limits);
+        let request = Request::new(game.clone(), limits);
         let line = search_with(&mut searchers[ply % 2], request).lines.remove(0);
         if ply % 2 == 0 && (line.score >= WON || !announced.is_empty()) {
             let plies = MATE - line.score;
             assert!(announced.last().is_none_or(|&last| plies < last), "{announced:?} {line:?}");
             announced.push(plies);
-            let end = line.moves.iter().fold(*record.position(), |at, &mv| at.after(mv));
+            let end = line.moves.iter().fold(*game.position(), |at, &mv| at.after(mv));
             let is_safe = |mv| end.is_safe(Plain, mv, end.in_check(Plain));
             assert!(end.decided().is_some() || !end.moves().into_iter().any(is_safe), "{line:?}");
             if plies == 1 {
                 return announced[0];
             }
         }
-        record.play(line.moves[0]);
+        game.play(line.moves[0]);
     }
     panic!("no mate from {position}");
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::control::{Control, Turn};
+use super::control::{ClockState, Control};
 use super::request::{Clock, Limits};
 
 /// The time for one move, counted from when the engine's clock started.
@@ -42,12 +42,12 @@ impl Budget {
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// Decides when the main thread's search is over.
-pub struct Timer {
+pub struct TimeManager {
     limits: Limits,
     moves_left: u32,
 }
 
-impl Timer {
+impl TimeManager {
     /// `typical_plies` is the usual length of a game, and `ply` how far this one has come.
     pub fn new(limits: Limits, ply: u32, typical_plies: u32) -> Self {
         // A game that has outlasted the usual length is not about to end.
@@ -57,7 +57,7 @@ impl Timer {
 
     /// The budget, and how much of it has gone. `None` while no clock runs.
     fn reading(&self, control: &Control) -> Option<(Budget, Duration)> {
-        let Turn::Ours { since, clock } = control.turn() else { return None };
+        let ClockState::Ours { since, clock } = control.turn() else { return None };
         let budget = match self.limits.move_time {
             Some(time) => Budget { least: time, usual: time, most: time },
             None => Budget::new(clock.or(self.limits.clock)?, self.moves_left),
@@ -74,13 +74,13 @@ impl Timer {
         })
     }
 
-    /// Whether to start no further iteration. `doubt` is 1 for a search of average stability, and
+    /// Whether to start no further iteration. `time_scale` is 1 for a search of average stability, and
     /// 0 when there is nothing to think about.
-    pub fn is_enough(&self, control: &Control, doubt: f64) -> bool {
+    pub fn is_enough(&self, control: &Control, time_scale: f64) -> bool {
         // An iteration that starts now would end at about 1.6 times the time so far.
         self.reading(control).is_some_and(|(budget, used)| {
-            let enough = budget.usual.min(LONGEST).mul_f64(doubt / 1.6);
-            doubt == 0.0 || used >= budget.least && control.elapsed() >= enough
+            let enough = budget.usual.min(LONGEST).mul_f64(time_scale / 1.6);
+            time_scale == 0.0 || used >= budget.least && control.elapsed() >= enough
         })
     }
 }
@@ -108,7 +108,7 @@ mod tests {
         let reader = Arc::clone(&now);
         let control =
             Control::with_stopwatch(Box::new(move || ms(reader.load(Relaxed)))).pondering();
-        let timer = Timer::new(limits, ply, typical_plies);
+        let timer = TimeManager::new(limits, ply, typical_plies);
         assert!(!timer.is_up(&control) && !timer.is_enough(&control, 0.0));
         control.ponder_hit(None);
         let first = |done: &dyn Fn() -> bool| {

@@ -3,19 +3,23 @@
 use smallvec::SmallVec;
 
 use super::control::Control;
-use super::correction::{Patterns, Slots};
-use super::history::{Context, Continuation, History, QuietEntries};
-use super::parameters::{CORRECTION_GRAIN, TUNING, UNIT};
-use super::picker::Supplies;
-use super::queue::Queue;
-use super::repetition::Trail;
+use super::eval_cache::EvalCache;
+use super::history::{
+    Continuation, CorrectionIndices, CorrectionKeys, Histories, PreviousMoves, QuietEntries,
+};
+use super::move_picker::PickerInputs;
+use super::move_queue::MoveQueue;
+use super::parameters::{CORRECTION_GRAIN, PARAMETERS, UNIT};
+use super::playable::Playable;
+use super::repetition::RepetitionTracker;
 use super::request::Request;
-use super::table::{Entry, Table};
-use super::time::Timer;
+use super::threads::ThreadData;
+use super::time::TimeManager;
+use super::tt::{TranspositionTable, TtEntry};
 use crate::base::score::{INFINITE, MATE, MAX_EVAL, MAX_PLY};
 use crate::base::{Colour, Isa, MoveList, MoveWord, Score};
-use crate::eval::{Evaluate, Evaluator, Network};
 use crate::game::Repetition;
+use crate::nnue::{AccumulatorStack, Network};
 
 /// The limits are checked after this many nodes: a fraction of a millisecond.
 const POLL_NODES: u64 = 512;
@@ -25,13 +29,13 @@ const GRACE_NODES: u64 = 2048;
 pub const NO_EVALUATION: Score = -INFINITE;
 
 /// What a node leaves for its descendants and siblings.
-pub struct Frame<G: Evaluate> {
+pub struct StackEntry<G: Playable> {
     /// The move being searched. `None` is a null move.
     pub played: Option<G::Move>,
     pub continuation: Continuation,
     /// Set when that move is a quiet one of the main search.
     pub quiet_entries: Option<QuietEntries>,
-    patterns: Patterns,
+    correction_keys: CorrectionKeys,
     /// With its correction.
     pub evaluation: Score,
     pub killer: Option<G::Move>,
@@ -39,13 +43,13 @@ pub struct Frame<G: Evaluate> {
     pub cutoffs: u32,
     /// The best line from here, at a PV node.
     pub line: SmallVec<[G::Move; 16]>,
-    pub queue: Queue,
+    pub queue: MoveQueue,
     /// Set when the quiet moves are queued.
-    pub scene: Option<G::Scene>,
+    pub ordering: Option<G::OrderingContext>,
 }
 
-/// What became of a move when it was played.
-pub enum Arrival {
+/// What the rules of repetition make of a move.
+pub enum RepetitionCheck {
     /// The new position has to be searched.
     Open,
     /// A rule gives its score, from the view of the side that moved.
@@ -54,16 +58,17 @@ pub enum Arrival {
     Banned,
 }
 
-pub struct Worker<'a, G: Evaluate> {
+pub struct Worker<'a, G: Playable> {
     pub request: &'a Request<G>,
     pub control: &'a Control,
     /// Only the main thread watches the limits.
-    pub timer: Option<Timer>,
-    pub table: &'a Table,
-    pub history: &'a mut History,
-    pub evaluator: Evaluator<'a, G>,
-    pub trail: Trail<G>,
-    pub frames: Box<[Frame<G>; MAX_PLY + 2]>,
+    pub timer: Option<TimeManager>,
+    pub tt: &'a TranspositionTable,
+    pub histories: &'a mut Histories,
+    eval_cache: &'a mut EvalCache,
+    pub accumulators: AccumulatorStack<'a, G>,
+    pub repetitions: RepetitionTracker<G>,
+    pub stack: Box<[StackEntry<G>; MAX_PLY + 2]>,
     scratch: MoveList<G::Move>,
     /// Moves played.
     pub nodes: u64,
@@ -80,29 +85,28 @@ pub struct Worker<'a, G: Evaluate> {
     pub last_ply: usize,
 }
 
-impl<'a, G: Evaluate> Worker<'a, G> {
+impl<'a, G: Playable> Worker<'a, G> {
     pub fn new(
         request: &'a Request<G>,
         control: &'a Control,
-        timer: Option<Timer>,
-        table: &'a Table,
+        timer: Option<TimeManager>,
+        tt: &'a TranspositionTable,
         network: Option<&'a Network>,
-        history: &'a mut History,
+        ThreadData { histories, eval_cache, .. }: &'a mut ThreadData,
     ) -> Self {
-        let root = request.record.position();
-        history.fit::<G>();
-        let patterns = history.corrections.patterns(root);
-        let frame = |_| Frame {
+        let root = request.game.position();
+        let correction_keys = histories.correction.keys(root);
+        let entry = |_| StackEntry {
             played: None,
             continuation: Continuation::NONE,
             quiet_entries: None,
-            patterns,
+            correction_keys,
             evaluation: NO_EVALUATION,
             killer: None,
             cutoffs: 0,
             line: SmallVec::new(),
-            queue: Queue::default(),
-            scene: None,
+            queue: MoveQueue::default(),
+            ordering: None,
         };
         // A client that plays on past the cap is given a real search.
         let plies_left = request.max_plies.and_then(|cap| cap.checked_sub(root.ply()));
@@ -110,11 +114,12 @@ impl<'a, G: Evaluate> Worker<'a, G> {
             request,
             control,
             timer,
-            table,
-            history,
-            evaluator: Evaluator::new(network),
-            trail: Trail::new(&request.record),
-            frames: Box::new(std::array::from_fn(frame)),
+            tt,
+            histories,
+            eval_cache,
+            accumulators: AccumulatorStack::new(network),
+            repetitions: RepetitionTracker::new(&request.game),
+            stack: Box::new(std::array::from_fn(entry)),
             scratch: MoveList::new(),
             nodes: 0,
             shared_nodes: 0,
@@ -150,60 +155,64 @@ impl<'a, G: Evaluate> Worker<'a, G> {
         self.aborted = self.control.is_over();
     }
 
-    /// Starts loading the table's entry for the position that a legal move leads to.
+    /// Prefetches the TT entry for the position that a legal move leads to.
     #[inline(always)]
     pub fn prefetch_after(&self, position: &G, mv: G::Move) {
-        if G::LOADS_AHEAD {
-            self.table.prefetch(position.key_after(mv));
+        if G::PREFETCH_TT {
+            self.tt.prefetch(position.key_after(mv));
         }
     }
 
     /// Plays `mv` on `position`, a copy of the one at `ply`.
     #[inline(always)]
-    pub fn advance<I: Isa>(&mut self, isa: I, position: &mut G, mv: G::Move, ply: usize) {
-        let frame = &mut self.frames[ply];
-        (frame.played, frame.continuation) = (Some(mv), Continuation::of(position, mv));
-        frame.quiet_entries = None;
-        let delta = position.apply(isa, mv);
-        self.table.prefetch(position.key());
-        self.history.recall.prefetch(position.key());
-        self.evaluator.follow(ply, delta);
-        self.frames[ply + 1].patterns =
-            self.history.corrections.follow(self.frames[ply].patterns, delta);
+    pub fn make_move<I: Isa>(&mut self, isa: I, position: &mut G, mv: G::Move, ply: usize) {
+        let entry = &mut self.stack[ply];
+        (entry.played, entry.continuation) = (Some(mv), Continuation::of(position, mv));
+        entry.quiet_entries = None;
+        let dirty = position.apply(isa, mv);
+        self.tt.prefetch(position.key());
+        self.eval_cache.prefetch(position.key());
+        self.accumulators.push(ply, dirty);
+        self.stack[ply + 1].correction_keys =
+            self.histories.correction.keys_after(self.stack[ply].correction_keys, dirty);
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();
         }
     }
 
-    /// Hands over the turn in `position`, a copy of the one at `ply`.
+    /// Plays a null move on `position`, a copy of the one at `ply`.
     #[inline(always)]
-    pub fn advance_null<I: Isa>(&mut self, isa: I, position: &mut G, ply: usize) {
-        let frame = &mut self.frames[ply];
-        (frame.played, frame.continuation, frame.quiet_entries) = (None, Continuation::NONE, None);
+    pub fn make_null_move<I: Isa>(&mut self, isa: I, position: &mut G, ply: usize) {
+        let entry = &mut self.stack[ply];
+        (entry.played, entry.continuation, entry.quiet_entries) = (None, Continuation::NONE, None);
         position.apply_null(isa);
-        self.table.prefetch(position.key());
-        self.history.recall.prefetch(position.key());
-        self.evaluator.follow_null(ply);
-        self.frames[ply + 1].patterns = self.frames[ply].patterns;
+        self.tt.prefetch(position.key());
+        self.eval_cache.prefetch(position.key());
+        self.accumulators.push_null(ply);
+        self.stack[ply + 1].correction_keys = self.stack[ply].correction_keys;
     }
 
     /// Applies the rules that depend on history to `next`, which the move at `ply` reached.
     #[inline(always)]
-    pub fn arrive(&mut self, next: &G, ply: usize) -> Arrival {
-        if self.trail.may_hold(next) {
+    pub fn check_repetition(&mut self, next: &G, ply: usize) -> RepetitionCheck {
+        if self.repetitions.may_hold(next) {
             std::hint::cold_path();
-            let moves = self.frames[..=ply].iter().map(|frame| frame.played);
-            match self.trail.judge(next, moves) {
-                Some(Repetition::Banned) => return Arrival::Banned,
-                Some(Repetition::Draw) => return Arrival::Settled(-self.draw_score(next)),
+            let moves = self.stack[..=ply].iter().map(|entry| entry.played);
+            match self.repetitions.judge(next, moves) {
+                Some(Repetition::Banned) => return RepetitionCheck::Banned,
+                Some(Repetition::Draw) => return RepetitionCheck::Settled(-self.draw_score(next)),
                 // A cycle must come round again to decide the game, so these are not mates.
-                Some(Repetition::Win | Repetition::Better) => return Arrival::Settled(-MAX_EVAL),
-                Some(Repetition::Loss | Repetition::Worse) => return Arrival::Settled(MAX_EVAL),
+                Some(Repetition::Win | Repetition::Better) => {
+                    return RepetitionCheck::Settled(-MAX_EVAL);
+                }
+                Some(Repetition::Loss | Repetition::Worse) => {
+                    return RepetitionCheck::Settled(MAX_EVAL);
+                }
                 None => {}
             }
         }
-        Arrival::Open
+        RepetitionCheck::Open
     }
 
     #[inline(always)]
@@ -233,68 +242,80 @@ impl<'a, G: Evaluate> Worker<'a, G> {
         (ply >= MAX_PLY - 1).then_some(0)
     }
 
-    /// The table's move, if it is legal here.
+    /// The TT move, if it is legal here.
     #[inline(always)]
-    pub fn table_move<I: Isa>(isa: I, position: &G, entry: Entry) -> Option<G::Move> {
+    pub fn tt_move<I: Isa>(isa: I, position: &G, entry: TtEntry) -> Option<G::Move> {
         let mv = G::Move::from_word(entry.move_word());
         if entry.move_word() != 0 && position.is_legal(isa, mv) { Some(mv) } else { None }
     }
 
     #[inline(always)]
-    pub fn evaluate<I: Isa>(&mut self, isa: I, position: &G, ply: usize, entry: Entry) -> Score {
+    pub fn evaluate<I: Isa>(&mut self, isa: I, position: &G, ply: usize, entry: TtEntry) -> Score {
         if entry.is_hit() && entry.evaluation() != NO_EVALUATION {
             return entry.evaluation();
         }
-        self.recall_or_evaluate(isa, position, ply)
+        self.cached_evaluation(isa, position, ply)
     }
 
     #[inline(always)]
-    pub fn recall_or_evaluate<I: Isa>(&mut self, isa: I, position: &G, ply: usize) -> Score {
-        self.history.corrections.prefetch(self.correction_slots(position, ply));
+    pub fn cached_evaluation<I: Isa>(&mut self, isa: I, position: &G, ply: usize) -> Score {
+        self.histories.correction.prefetch(self.correction_indices(position, ply));
         let key = position.key();
-        if let Some(evaluation) = self.history.recall.get(key) {
+        if let Some(evaluation) = self.eval_cache.get(key) {
             return evaluation;
         }
-        let evaluation = self.evaluator.score(isa, position, ply);
-        self.history.recall.put(key, evaluation);
+        let evaluation = self.accumulators.evaluate(isa, position, ply);
+        self.eval_cache.put(key, evaluation);
         evaluation
     }
 
     #[inline(always)]
-    pub fn correction_slots(&self, position: &G, ply: usize) -> Slots {
-        Slots::new(self.frames[ply].patterns, self.context(ply), position.side())
+    pub fn correction_indices(&self, position: &G, ply: usize) -> CorrectionIndices {
+        CorrectionIndices::new(
+            self.stack[ply].correction_keys,
+            self.previous_moves(ply),
+            position.side(),
+        )
     }
 
     #[inline(always)]
     pub fn corrected(&self, position: &G, ply: usize, evaluation: Score) -> Score {
-        let total = self.history.corrections.total(self.correction_slots(position, ply));
-        let correction = total * TUNING.correction_weight / (UNIT * CORRECTION_GRAIN);
+        let total = self.histories.correction.total(self.correction_indices(position, ply));
+        let correction = total * PARAMETERS.correction_weight / (UNIT * CORRECTION_GRAIN);
         (evaluation + correction).clamp(1 - MAX_EVAL, MAX_EVAL - 1)
     }
 
     #[inline(always)]
-    pub fn context(&self, ply: usize) -> Context {
+    pub fn previous_moves(&self, ply: usize) -> PreviousMoves {
         let back = |plies| match ply.checked_sub(plies) {
-            Some(earlier) => self.frames[earlier].continuation,
+            Some(earlier) => self.stack[earlier].continuation,
             None => Continuation::NONE,
         };
         [back(1), back(2)]
     }
 
     #[inline(always)]
-    pub fn supplies<'b>(
+    pub fn picker_inputs<'b>(
         &'b mut self,
         position: &'b G,
         ply: usize,
-        context: Context,
-    ) -> Supplies<'b, G> {
-        let (Frame { queue, scene, .. }, scratch) = (&mut self.frames[ply], &mut self.scratch);
-        Supplies { position, history: self.history, context, queue, scene, scratch }
+        previous_moves: PreviousMoves,
+    ) -> PickerInputs<'b, G> {
+        let (StackEntry { queue, ordering, .. }, scratch) =
+            (&mut self.stack[ply], &mut self.scratch);
+        PickerInputs {
+            position,
+            histories: self.histories,
+            previous_moves,
+            queue,
+            ordering,
+            scratch,
+        }
     }
 
     /// Makes the best line at `ply` that move, and then the line below it.
-    pub fn adopt_line(&mut self, ply: usize, mv: G::Move) {
-        let (above, below) = self.frames.split_at_mut(ply + 1);
+    pub fn update_pv(&mut self, ply: usize, mv: G::Move) {
+        let (above, below) = self.stack.split_at_mut(ply + 1);
         let line = &mut above[ply].line;
         line.clear();
         line.push(mv);

@@ -6,6 +6,7 @@
 use super::bitboard::Window;
 use super::{Bitboard, Gait, Square};
 use crate::base::Colour;
+use crate::base::table::table;
 
 /// Rows down and columns to the right, as sente sees them.
 type Offset = (i8, i8);

@@ -1,5 +1,6 @@
 //! Sets of squares.
 
+use crate::base::table::table;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
 use bytemuck::{Pod, Zeroable};

@@ -1,11 +1,12 @@
 //! Shogi as the rest of the engine sees it.
 
-use super::scene::{self, Scene};
-use super::token::{self, Place, token};
+use super::ordering::{self, OrderingContext};
+use super::piece_square::{self, Place, piece_square};
 use super::{Gait, Kind, Move, Rules, Shogi, Square, ending, movegen, notation};
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
-    Delta, Game, MoveError, Notation, Outcome, PositionError, Repetition, Tactics, Token,
+    DirtyPieces, Game, MoveError, MoveOrdering, Notation, Outcome, PieceSquare, PositionError,
+    Repetition, Searchable,
 };
 
 impl Game for Shogi {
@@ -13,8 +14,6 @@ impl Game for Shogi {
     type Rules = Rules;
 
     const SIZE: usize = 9;
-    const TYPICAL_PLIES: u32 = 140;
-    const TOKENS: usize = token::TOKENS;
 
     fn start(rules: Rules) -> Self {
         Self::from_text(notation::START, Notation::Usi, rules).expect("the start is a position")
@@ -59,47 +58,13 @@ impl Game for Shogi {
         self.full_key()
     }
 
-    fn tokens(&self) -> impl Iterator<Item = Token> {
-        let on_board = self.occupied().into_iter().filter_map(|square| {
-            let piece = self.piece_on(square)?;
-            Some(token(piece.colour(), piece.kind(), Place::Board(square)))
-        });
-        let held = Colour::BOTH.into_iter().flat_map(move |colour| {
-            Kind::IN_HAND.into_iter().flat_map(move |kind| {
-                (0..self.hand(colour).count(kind)).map(move |n| token(colour, kind, Place::Hand(n)))
-            })
-        });
-        on_board.chain(held)
-    }
-
-    #[inline(always)]
-    fn changes_since(&self, earlier: &Self, mut visit: impl FnMut(Token, bool)) {
-        let changed = self.squares_unlike(earlier);
-        for (position, other, arrives) in [(earlier, self, false), (self, earlier, true)] {
-            for square in changed & position.occupied() {
-                let colour = Colour::BOTH[position.pieces(Colour::Gote).bit(square)];
-                visit(token(colour, position.kind_on(square), Place::Board(square)), arrives);
-            }
-            for colour in Colour::BOTH {
-                let (hand, others) = (position.hand(colour), other.hand(colour));
-                if !others.covers(hand) {
-                    for kind in Kind::IN_HAND {
-                        for rank in others.count(kind)..hand.count(kind) {
-                            visit(token(colour, kind, Place::Hand(rank)), arrives);
-                        }
-                    }
-                }
-            }
-        }
-    }
-
     #[inline(always)]
     fn generate<const STAGES: u8, I: Isa>(&self, isa: I, sink: &mut impl Sink<Move>) {
         movegen::generate::<STAGES, I>(self, isa, sink);
     }
 
     #[inline(always)]
-    fn apply<I: Isa>(&mut self, _: I, mv: Move) -> Delta {
+    fn apply<I: Isa>(&mut self, _: I, mv: Move) -> DirtyPieces {
         self.play(mv)
     }
 
@@ -118,15 +83,11 @@ impl Game for Shogi {
     }
 }
 
-impl Tactics for Shogi {
-    /// Drops are numbered apart from moves on the board.
-    const SLOTS: usize = (Kind::COUNT + Kind::IN_HAND.len()) * Square::COUNT;
-    const FOLDED_SLOTS: usize = Gait::COUNT * Square::COUNT;
-    const CUES: usize = scene::CUES;
-    const BREADTH: usize = 7;
-    const LOADS_AHEAD: bool = true;
-
-    type Scene = Scene;
+impl Searchable for Shogi {
+    const TYPICAL_PLIES: u32 = 140;
+    const PIECE_SQUARES: usize = piece_square::PIECE_SQUARES;
+    const LATE_MOVE_BASE: usize = 7;
+    const PREFETCH_TT: bool = true;
 
     #[inline(always)]
     fn board_key(&self) -> u64 {
@@ -142,14 +103,55 @@ impl Tactics for Shogi {
         ending::repetition(line)
     }
 
+    fn piece_squares(&self) -> impl Iterator<Item = PieceSquare> {
+        let on_board = self.occupied().into_iter().filter_map(|square| {
+            let piece = self.piece_on(square)?;
+            Some(piece_square(piece.colour(), piece.kind(), Place::Board(square)))
+        });
+        let held = Colour::BOTH.into_iter().flat_map(move |colour| {
+            Kind::IN_HAND.into_iter().flat_map(move |kind| {
+                (0..self.hand(colour).count(kind))
+                    .map(move |n| piece_square(colour, kind, Place::Hand(n)))
+            })
+        });
+        on_board.chain(held)
+    }
+
+    #[inline(always)]
+    fn changes_since(&self, earlier: &Self, mut visit: impl FnMut(PieceSquare, bool)) {
+        let changed = self.squares_unlike(earlier);
+        for (position, other, arrives) in [(earlier, self, false), (self, earlier, true)] {
+            for square in changed & position.occupied() {
+                let colour = Colour::BOTH[position.pieces(Colour::Gote).bit(square)];
+                visit(
+                    piece_square(colour, position.kind_on(square), Place::Board(square)),
+                    arrives,
+                );
+            }
+            for colour in Colour::BOTH {
+                let (hand, others) = (position.hand(colour), other.hand(colour));
+                if !others.covers(hand) {
+                    for kind in Kind::IN_HAND {
+                        for rank in others.count(kind)..hand.count(kind) {
+                            visit(piece_square(colour, kind, Place::Hand(rank)), arrives);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     fn in_check<I: Isa>(&self, _: I) -> bool {
         self.is_in_check()
     }
 
     #[inline(always)]
-    fn is_legal<I: Isa>(&self, _: I, mv: Move) -> bool {
-        self.allows(mv)
+    fn is_legal<I: Isa>(&self, isa: I, mv: Move) -> bool {
+        isa.enter(
+            #[inline(always)]
+            || self.allows(mv),
+        )
     }
 
     #[inline(always)]
@@ -168,14 +170,6 @@ impl Tactics for Shogi {
     }
 
     #[inline(always)]
-    fn may_check(&self, scene: Option<&Scene>, mv: Move) -> bool {
-        match scene {
-            Some(scene) => scene.checks(self, mv),
-            None => self.checks_directly(mv),
-        }
-    }
-
-    #[inline(always)]
     fn gain(&self, mv: Move) -> Score {
         self.material_gain(mv)
     }
@@ -186,43 +180,63 @@ impl Tactics for Shogi {
     }
 
     #[inline(always)]
-    fn exchange_wins<I: Isa>(&self, _: I, mv: Move, threshold: Score) -> bool {
-        self.exchange_reaches(mv, threshold)
+    fn see_ge<I: Isa>(&self, isa: I, mv: Move, threshold: Score) -> bool {
+        self.static_exchange_ge(isa, mv, threshold)
     }
 
     #[inline(always)]
-    fn mate_in_one<I: Isa>(&self, _: I) -> Option<Move> {
-        self.contact_mate()
+    fn mate_in_one<I: Isa>(&self, isa: I) -> Option<Move> {
+        isa.enter(
+            #[inline(always)]
+            || self.contact_mate(),
+        )
     }
+}
+
+impl MoveOrdering for Shogi {
+    /// Drops are numbered apart from moves on the board.
+    const HISTORY_INDICES: usize = (Kind::COUNT + Kind::IN_HAND.len()) * Square::COUNT;
+    const CONTINUATION_INDICES: usize = Gait::COUNT * Square::COUNT;
+    const MOVE_FEATURES: usize = ordering::MOVE_FEATURES;
+
+    type OrderingContext = OrderingContext;
 
     #[inline(always)]
-    fn slot(&self, mv: Move) -> usize {
+    fn history_index(&self, mv: Move) -> usize {
         let row = self.arrival(mv).index() + Kind::COUNT * usize::from(mv.is_drop());
         row * Square::COUNT + mv.to().index()
     }
 
     #[inline(always)]
-    fn folded_slot(&self, mv: Move) -> usize {
+    fn continuation_index(&self, mv: Move) -> usize {
         self.arrival(mv).gait() as usize * Square::COUNT + mv.to().index()
     }
 
     #[inline(always)]
-    fn scene<I: Isa>(&self, isa: I) -> Option<Scene> {
-        Scene::new(isa, self)
+    fn ordering_context<I: Isa>(&self, isa: I) -> Option<OrderingContext> {
+        OrderingContext::new(isa, self)
     }
 
     #[inline(always)]
-    fn is_out_of_reach(scene: &Self::Scene, mv: Move) -> bool {
-        scene.is_out_of_reach(mv)
+    fn move_features(&self, context: &OrderingContext, mv: Move) -> [usize; 4] {
+        context.move_features(self, mv)
     }
 
     #[inline(always)]
-    fn evident_loss(&self, scene: &Scene, mv: Move) -> Score {
-        scene.evident_loss(self, mv)
+    fn may_check(&self, context: Option<&OrderingContext>, mv: Move) -> bool {
+        match context {
+            Some(context) => context.checks(self, mv),
+            None => self.checks_directly(mv),
+        }
     }
 
     #[inline(always)]
-    fn cues(&self, scene: &Scene, mv: Move) -> [usize; 4] {
-        scene.cues(self, mv)
+    fn is_out_of_reach(context: &Self::OrderingContext, mv: Move) -> bool {
+        context.is_out_of_reach(mv)
+    }
+
+    #[inline(always)]
+    fn evident_loss(&self, context: &OrderingContext, mv: Move) -> Score {
+        context.evident_loss(self, mv)
     }
 }

@@ -6,8 +6,8 @@
 use super::legality::dead_squares;
 use super::{Bitboard, Gait, Kind, Move, Shogi, Square, attacks};
 
-/// The enemy king and the squares about it.
-struct Siege<'a> {
+/// What the search for a mate in one knows of the squares around the enemy king.
+struct MateSearch<'a> {
     position: &'a Shogi,
     king: Square,
     /// The squares next to the king that the side to move attacks.
@@ -22,17 +22,17 @@ impl Shogi {
         let king = self.king(!self.side)?;
         let guarded = self.guarded_around(self.side, king);
         let flights = attacks::king(king).without(self.pieces(!self.side) | guarded);
-        let siege = Siege { position: self, king, guarded, flights };
+        let search = MateSearch { position: self, king, guarded, flights };
         if guarded.any()
-            && let mate @ Some(_) = siege.by_neighbour()
+            && let mate @ Some(_) = search.by_neighbour()
         {
             return mate;
         }
-        if flights.is_empty() { siege.by_knight() } else { None }
+        if flights.is_empty() { search.by_knight() } else { None }
     }
 }
 
-impl Siege<'_> {
+impl MateSearch<'_> {
     #[inline(always)]
     fn by_neighbour(&self) -> Option<Move> {
         let (position, us) = (self.position, self.position.side);

@@ -1,5 +1,6 @@
 //! Checks and defences, for the mate solver.
 
+use crate::base::table::table;
 use smallvec::SmallVec;
 
 use super::legality::dead_squares;

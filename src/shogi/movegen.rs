@@ -6,9 +6,9 @@ use super::bitboard::Window;
 use super::legality::dead_squares;
 use super::{Bitboard, Gait, Kind, Move, Shogi, Square, attacks};
 use crate::base::{Colour, Isa, MoveWord, Sink};
-use crate::game::stage::{ALL, IDLE, NOISY, QUIET};
+use crate::game::stage::{ALL, NOISY, QUIET, UNLIKELY};
 
-/// Captures and pawn promotions are noisy. Declining a promotion is idle where it gains no move:
+/// Captures and pawn promotions are noisy. Declining a promotion is unlikely where it gains no move:
 /// for a pawn, bishop or rook, and for a lance on the second rank.
 #[inline(always)]
 pub fn generate<const STAGES: u8, I: Isa>(position: &Shogi, isa: I, sink: &mut impl Sink<Move>) {
@@ -64,7 +64,7 @@ impl<'a, const STAGES: u8, I: Isa, S: Sink<Move>> Generator<'a, STAGES, I, S> {
         // ranks, so their bits need no shift.
         let rear = Window::rear(us);
         let advances = pawns.window(rear) & self.targets.inner_ranks();
-        let wanted = self.in_stages(!zone).inner_ranks() | self.if_idle(zone).inner_ranks();
+        let wanted = self.in_stages(!zone).inner_ranks() | self.if_unlikely(zone).inner_ranks();
         let first = Move::new(Square::new(rear.start()), Square::new(9), false);
         let advances = if STAGES == ALL { advances } else { advances & wanted };
         self.sink.push_set(self.isa, advances, first.word(), Move::PARALLEL);
@@ -219,7 +219,7 @@ impl<'a, const STAGES: u8, I: Isa, S: Sink<Move>> Generator<'a, STAGES, I, S> {
             Kind::Lance => staying & Bitboard::far_ranks(us, 2),
             _ => staying & promoting,
         };
-        let wanted = self.in_stages(staying ^ pointless) | self.if_idle(pointless);
+        let wanted = self.in_stages(staying ^ pointless) | self.if_unlikely(pointless);
         self.push(from, if STAGES == ALL { staying } else { wanted }, window, false);
     }
 
@@ -242,7 +242,7 @@ impl<'a, const STAGES: u8, I: Isa, S: Sink<Move>> Generator<'a, STAGES, I, S> {
     }
 
     #[inline(always)]
-    fn if_idle(&self, to: Bitboard) -> Bitboard {
-        if STAGES & IDLE != 0 { to } else { Bitboard::EMPTY }
+    fn if_unlikely(&self, to: Bitboard) -> Bitboard {
+        if STAGES & UNLIKELY != 0 { to } else { Bitboard::EMPTY }
     }
 }

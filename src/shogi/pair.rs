@@ -8,7 +8,7 @@ use bytemuck::cast;
 use super::Bitboard;
 use crate::base::{Colour, Isa};
 
-/// Sente's set and gote's. Its four words are their windows.
+/// A bitboard for each colour. Its four words are their [windows](super::Window).
 #[derive(Clone, Copy)]
 pub struct Pair<I>([Bitboard; 2], I);
 
@@ -36,7 +36,7 @@ macro_rules! wordwise {
 
 impl<I: Isa> Pair<I> {
     #[cfg(target_arch = "x86_64")]
-    const HAS_AVX2: bool = I::LEVEL as u8 >= crate::base::isa::Level::Avx2 as u8;
+    const HAS_AVX2: bool = I::SET as u8 >= crate::base::isa::InstructionSet::Avx2 as u8;
 
     #[inline(always)]
     pub fn new(isa: I, sets: [Bitboard; 2]) -> Self {
@@ -68,7 +68,7 @@ impl<I: Isa> Pair<I> {
         self.moved([sente, sente, gote, gote]) & Self::alike(self.1, files)
     }
 
-    /// Gives each window the squares that only the other holds.
+    /// Makes the two windows of each bitboard agree again where they overlap.
     #[inline(always)]
     pub fn mended(self) -> Self {
         let others = self.permuted::<0b10_11_00_01>().moved([18, -18, 18, -18]);
@@ -154,7 +154,7 @@ impl<I> Index<Colour> for Pair<I> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::isa::{Plain, available_levels, dispatch};
+    use crate::base::isa::{Plain, available_sets, dispatch};
 
     #[inline(always)]
     fn results<I: Isa>(isa: I, sets: [Bitboard; 4]) -> (Vec<[Bitboard; 2]>, [usize; 2]) {
@@ -169,8 +169,8 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..200 {
             let sets = [(); 4].map(|()| Bitboard::from_bits(rng.u128(..) << rng.u32(..100)));
-            for level in available_levels() {
-                assert_eq!(dispatch!(level, isa => results(isa, sets)), results(Plain, sets));
+            for set in available_sets() {
+                assert_eq!(dispatch!(set, isa => results(isa, sets)), results(Plain, sets));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The pieces, and what they are worth.
 
+use crate::base::table::table;
 use std::fmt;
 
 use crate::base::{Colour, Score};
@@ -119,7 +120,7 @@ impl Kind {
     }
 }
 
-/// A way of moving. The four promoted minor pieces share the gold's.
+/// A piece's way of moving. The four promoted minor pieces share the gold's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gait {
     Pawn,

@@ -1,9 +1,10 @@
 //! The position, and how a move changes it.
 
-use super::token::{Place, TOKENS, token};
+use super::piece_square::{PIECE_SQUARES, Place, piece_square};
 use super::{Bitboard, Gait, Hand, Impasse, Kind, Move, Origin, Pair, Piece, Square, attacks};
+use crate::base::table::table;
 use crate::base::{Colour, Isa, zobrist_key};
-use crate::game::{Delta, Token};
+use crate::game::{DirtyPieces, PieceSquare};
 
 /// A shogi position. The side that is not to move is never in check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +46,8 @@ pub enum Check {
 }
 
 const GOTE_KEY: u64 = zobrist_key(0);
-static KEYS: [u64; TOKENS] = table!(token in TOKENS => zobrist_key(token as u64));
+static KEYS: [u64; PIECE_SQUARES] =
+    table!(piece_square in PIECE_SQUARES => zobrist_key(piece_square as u64));
 
 #[inline(always)]
 fn hands_key([sente, gote]: [Hand; 2]) -> u64 {
@@ -215,7 +217,8 @@ impl Shogi {
     /// The board key that a legal move leads to.
     #[inline(always)]
     pub(super) fn board_key_after(&self, mv: Move) -> u64 {
-        let key = |colour, kind, square| KEYS[token(colour, kind, Place::Board(square)).index()];
+        let key =
+            |colour, kind, square| KEYS[piece_square(colour, kind, Place::Board(square)).index()];
         let (us, to) = (self.side, mv.to());
         let mut change = GOTE_KEY ^ key(us, self.arrival(mv), to);
         if let Origin::Board(from) = mv.origin() {
@@ -227,35 +230,36 @@ impl Shogi {
 
     /// Plays a legal move.
     #[inline(always)]
-    pub(super) fn play(&mut self, mv: Move) -> Delta {
+    pub(super) fn play(&mut self, mv: Move) -> DirtyPieces {
         let (us, to) = (self.side, mv.to());
-        let mut delta = Delta::default();
+        let mut dirty = DirtyPieces::default();
         let kind = match mv.origin() {
             Origin::Hand(kind) => {
                 self.hands[us].remove(kind);
-                delta.removed[0] = token(us, kind, Place::Hand(self.hands[us].count(kind)));
+                dirty.removed[0] = piece_square(us, kind, Place::Hand(self.hands[us].count(kind)));
                 kind
             }
             Origin::Board(from) => {
                 let kind = std::mem::replace(&mut self.kinds[from], VACANT);
-                delta.removed[0] = self.toggle(us, kind, from);
+                dirty.removed[0] = self.toggle(us, kind, from);
                 if let Some(victim) = self.victim(mv) {
-                    delta.removed[1] = self.toggle(!us, victim, to);
+                    dirty.removed[1] = self.toggle(!us, victim, to);
                     let prize = victim.unpromoted();
-                    delta.added[1] = token(us, prize, Place::Hand(self.hands[us].count(prize)));
+                    dirty.added[1] =
+                        piece_square(us, prize, Place::Hand(self.hands[us].count(prize)));
                     self.hands[us].add(prize);
                 }
                 if mv.promotes() { kind.promoted() } else { kind }
             }
         };
-        delta.added[0] = self.put(us, kind, to);
+        dirty.added[0] = self.put(us, kind, to);
         // Only the piece that moved can give check by a step.
         let steps = attacks::steps(us, kind.gait(), to);
         let checks = self.king(!us).is_some_and(|king| steps.contains(king));
         self.check = if checks { to.index() as u8 } else { NO_CHECK };
         self.follows_null = false;
         self.end_turn(us);
-        delta
+        dirty
     }
 
     /// Hands the turn over. The side to move is not in check.
@@ -274,7 +278,7 @@ impl Shogi {
     }
 
     #[inline(always)]
-    fn put(&mut self, colour: Colour, kind: Kind, square: Square) -> Token {
+    fn put(&mut self, colour: Colour, kind: Kind, square: Square) -> PieceSquare {
         self.kinds[square] = kind;
         if kind == Kind::King {
             self.kings[colour] = square.index() as u8;
@@ -283,12 +287,12 @@ impl Shogi {
     }
 
     #[inline(always)]
-    fn toggle(&mut self, colour: Colour, kind: Kind, square: Square) -> Token {
-        let token = token(colour, kind, Place::Board(square));
+    fn toggle(&mut self, colour: Colour, kind: Kind, square: Square) -> PieceSquare {
+        let piece_square = piece_square(colour, kind, Place::Board(square));
         self.by_colour[colour] ^= Bitboard::of(square);
         self.by_gait[kind.gait() as usize] ^= Bitboard::of(square);
-        self.board_key ^= KEYS[token.index()];
-        token
+        self.board_key ^= KEYS[piece_square.index()];
+        piece_square
     }
 
     #[inline(always)]

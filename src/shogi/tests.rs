@@ -6,7 +6,9 @@ use super::*;
 use crate::base::isa::Plain;
 use crate::base::{Colour, Score};
 use crate::game::perft::{self, LastPly};
-use crate::game::{Game, MoveError, Notation, Record, Repetition, Tactics, laws};
+use crate::game::{
+    Game, GameLine, MoveError, MoveOrdering, Notation, Repetition, Searchable, properties,
+};
 
 fn position(sfen: &str) -> Shogi {
     position_under(Impasse::default(), sfen)
@@ -16,8 +18,8 @@ fn position_under(impasse: Impasse, sfen: &str) -> Shogi {
     Shogi::from_text(sfen, Notation::Usi, Rules { impasse }).expect(sfen)
 }
 
-fn game(start: Shogi, moves: &str) -> Record<Shogi> {
-    let mut record = Record::new(start);
+fn game(start: Shogi, moves: &str) -> GameLine<Shogi> {
+    let mut record = GameLine::new(start);
     for text in moves.split_whitespace() {
         record.play_text(text, Notation::Usi).expect(moves);
     }
@@ -98,7 +100,7 @@ fn starts() -> Vec<Shogi> {
 
 #[test]
 fn the_laws_of_every_game_hold() {
-    laws::check_all(&starts(), |played| {
+    properties::check_all(&starts(), |played| {
         let fresh = position(&played.to_text(Notation::Usi));
         assert_eq!(fresh, *played);
         fresh
@@ -118,7 +120,7 @@ fn the_key_tells_hands_apart_and_the_board_key_does_not() {
 
 #[test]
 fn a_hand_covers_another_only_kind_by_kind() {
-    let positions = laws::random_positions(&starts());
+    let positions = properties::random_positions(&starts());
     let hands: Vec<_> = positions.iter().step_by(8).map(|at| at.hand(Colour::Sente)).collect();
     for (&a, &b) in hands.iter().flat_map(|a| hands.iter().map(move |b| (a, b))) {
         assert_eq!(a.covers(b), Kind::IN_HAND.iter().all(|&kind| a.count(kind) >= b.count(kind)));
@@ -128,7 +130,9 @@ fn a_hand_covers_another_only_kind_by_kind() {
 #[test]
 fn mate_in_one_is_never_wrong_and_finds_most() {
     let (mut found, mut present) = (0, 0);
-    for at in laws::random_positions(&starts().repeat(3)).iter().filter(|at| !at.is_in_check()) {
+    for at in
+        properties::random_positions(&starts().repeat(3)).iter().filter(|at| !at.is_in_check())
+    {
         let is_mate = |next: Shogi| next.is_in_check() && next.moves().is_empty();
         let mates: Vec<_> = at.moves().into_iter().filter(|&mv| is_mate(at.after(mv))).collect();
         let answer = at.mate_in_one(Plain);
@@ -141,7 +145,7 @@ fn mate_in_one_is_never_wrong_and_finds_most() {
 
 #[test]
 fn direct_checks_and_board_keys_are_foreseen() {
-    for at in laws::random_positions(&starts()) {
+    for at in properties::random_positions(&starts()) {
         for mv in at.moves() {
             let next = at.after(mv);
             assert_eq!(at.board_key_after(mv), next.board_key());
@@ -168,12 +172,11 @@ fn best_exchange(at: &Shogi, side: Colour, to: Square, occupied: Bitboard, prize
 
 #[test]
 fn exchanges_agree_with_playing_them_out() {
-    for at in laws::random_positions(&starts()).iter().step_by(3) {
+    for at in properties::random_positions(&starts()).iter().step_by(3) {
         for mv in at.moves() {
             let next = at.after(mv);
             let loss = best_exchange(&next, next.side, mv.to(), next.occupied(), at.stake(mv));
-            let verdicts =
-                [0, 1].map(|more| at.exchange_wins(Plain, mv, at.gain(mv) - loss + more));
+            let verdicts = [0, 1].map(|more| at.see_ge(Plain, mv, at.gain(mv) - loss + more));
             let (sfen, text) = (at.to_text(Notation::Usi), at.move_text(mv, Notation::Usi));
             assert_eq!(verdicts, [true, false], "{sfen} {text}");
         }
@@ -192,7 +195,7 @@ fn the_search_judges_a_repetition_at_its_first_return() {
         (PAWNS, "P*5b 5a5b 5i4i 5b4a 4i5i 4a5a", Some(Repetition::Worse)),
         (PAWNS, "P*5b 5a5b 5i4i 5b4a 4i5i 4a5a P*5b", Some(Repetition::Better)),
     ] {
-        assert_eq!(Shogi::repetition(game(position(sfen), moves).line()), expected, "{moves}");
+        assert_eq!(Shogi::repetition(game(position(sfen), moves).positions()), expected, "{moves}");
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use crate::eval::{Evaluate, LINEAR_LANES, LINEAR_POINTS, Network, ONE};
+use crate::nnue::{LINEAR_LANES, LINEAR_POINTS, Network, Nnue, ONE};
 
 /// A piece or a family, with whether it is the viewer's enemy.
 type Who = (usize, bool);
@@ -52,10 +52,10 @@ impl Share {
 }
 
 /// `row` counts from the first that belongs to a piece.
-fn shares<G: Evaluate>(row: usize) -> Vec<Share> {
+fn shares<G: Nnue>(row: usize) -> Vec<Share> {
     let geometry = G::GEOMETRY;
-    let (index, place) = (row / geometry.rows_per_piece(), row % geometry.rows_per_piece());
-    if let Some(sign) = (row + geometry.first_row()).checked_sub(geometry.row_of_sign(0)) {
+    let (index, place) = (row / geometry.features_per_piece(), row % geometry.features_per_piece());
+    if let Some(sign) = (row + geometry.first_feature()).checked_sub(geometry.threat_feature(0)) {
         return sign_shares::<G>(sign);
     }
     let (piece, family) = ((index / 2, index % 2 == 1), (G::family(index / 2), index % 2 == 1));
@@ -89,11 +89,11 @@ fn shares<G: Evaluate>(row: usize) -> Vec<Share> {
 }
 
 /// Past the last sign come the extra rows.
-fn sign_shares<G: Evaluate>(sign: usize) -> Vec<Share> {
-    let Some(topic) = G::TOPICS.iter().position(|topic| sign < topic.end()) else {
-        return vec![Share::Extra(sign - G::GEOMETRY.signs)];
+fn sign_shares<G: Nnue>(sign: usize) -> Vec<Share> {
+    let Some(topic) = G::THREAT_GROUPS.iter().position(|topic| sign < topic.end()) else {
+        return vec![Share::Extra(sign - G::GEOMETRY.threats)];
     };
-    let stems: Vec<_> = G::TOPICS[topic].stems(sign).collect();
+    let stems: Vec<_> = G::THREAT_GROUPS[topic].stems(sign).collect();
     let mut shares = Vec::new();
     for (place, &(stem, digit)) in stems.iter().enumerate() {
         shares.push(Share::SignStem(topic, place + 1, stem));
@@ -118,7 +118,7 @@ pub struct Factors {
 }
 
 impl Factors {
-    pub fn new<G: Evaluate>() -> Self {
+    pub fn new<G: Nnue>() -> Self {
         let (mut all, mut numbers) = (Vec::new(), HashMap::new());
         let mut enter = |row, share: Share| {
             let number = *numbers.entry(share).or_insert(all.len());
@@ -134,7 +134,7 @@ impl Factors {
             all[number].rows.push(row);
             number
         };
-        let rows = 0..G::GEOMETRY.rows() - G::GEOMETRY.first_row() + Network::EXTRA_ROWS;
+        let rows = 0..G::GEOMETRY.features() - G::GEOMETRY.first_feature() + Network::EXTRA_ROWS;
         let of_row =
             rows.map(|row| shares::<G>(row).into_iter().map(|s| enter(row, s)).collect()).collect();
         Self { all, of_row }
@@ -142,7 +142,7 @@ impl Factors {
 }
 
 /// A network that knows only the material values, with small random units that are ready to learn.
-pub fn untrained<G: Evaluate>(width: usize) -> Network {
+pub fn untrained<G: Nnue>(width: usize) -> Network {
     let factors = Factors::new::<G>();
     let mut weights = vec![0i16; factors.of_row.len() * width];
     let mut rng = Rng::with_seed(0);

@@ -7,7 +7,7 @@ use std::{fs, io};
 use bytemuck::{Pod, Zeroable};
 use thiserror::Error;
 
-use super::starts::Playable;
+use super::starts::Trainable;
 use crate::arena::{AppendFile, trim_zeros};
 use crate::base::isa::Plain;
 use crate::base::text::decode;
@@ -89,7 +89,7 @@ pub struct Played {
 
 impl Played {
     /// Shows `visit` each ply with the position before it. `None` if the game breaks the rules.
-    pub fn replay<G: Playable>(&self, mut visit: impl FnMut(usize, &G, G::Move)) -> Option<()> {
+    pub fn replay<G: Trainable>(&self, mut visit: impl FnMut(usize, &G, G::Move)) -> Option<()> {
         let rules = *G::rule_sets().get(usize::from(self.rule_set))?;
         let mut position = match &*self.sfen {
             "" => G::start(rules),
@@ -157,12 +157,12 @@ pub struct Shard {
 
 impl Shard {
     /// Leaves out a last game that a kill or a power cut left unfinished.
-    pub fn read<G: Playable>(path: &Path) -> Result<Self, GamesError> {
+    pub fn read<G: Trainable>(path: &Path) -> Result<Self, GamesError> {
         let shard = fs::read(path).map_err(Fault::Io).and_then(|bytes| Self::parse::<G>(&bytes));
         shard.map_err(|fault| GamesError { path: path.to_owned(), fault })
     }
 
-    fn parse<G: Playable>(bytes: &[u8]) -> Result<Self, Fault> {
+    fn parse<G: Trainable>(bytes: &[u8]) -> Result<Self, Fault> {
         let mut length = size_of::<FileHeader>();
         if trim_zeros(bytes).is_empty() || bytes.len() < length && bytes.starts_with(&MAGIC) {
             return Ok(Self::default());
@@ -203,12 +203,12 @@ pub struct ShardWriter {
 
 impl ShardWriter {
     /// Starts a file, or carries on with one that the same settings started.
-    pub fn open<G: Playable>(path: &Path, seed: u64, nodes: u32) -> Result<Self, GamesError> {
+    pub fn open<G: Trainable>(path: &Path, seed: u64, nodes: u32) -> Result<Self, GamesError> {
         Self::resume::<G>(path, seed, nodes)
             .map_err(|fault| GamesError { path: path.into(), fault })
     }
 
-    fn resume<G: Playable>(path: &Path, seed: u64, nodes: u32) -> Result<Self, Fault> {
+    fn resume<G: Trainable>(path: &Path, seed: u64, nodes: u32) -> Result<Self, Fault> {
         let (mut file, bytes) = AppendFile::open(path)?;
         let shard = Shard::parse::<G>(&bytes)?;
         if shard.length > 0 && (shard.seed, shard.nodes) != (seed, nodes) {

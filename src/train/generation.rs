@@ -7,14 +7,14 @@ use std::{fs, io};
 use indicatif::ProgressBar;
 
 use super::self_play::SelfPlay;
-use super::starts::Playable;
+use super::starts::Trainable;
 use super::trainer::{Recipe, train};
 use super::{TrainError, untrained};
 use crate::arena::{Adjudication, EngineSpec, Event, Limit, Match, Openings};
 use crate::arena::{RANDOM_PLIES, ResignRule, Tally, Variant};
 use crate::base::file::replace;
 use crate::base::zobrist_key;
-use crate::eval::Network;
+use crate::nnue::Network;
 
 /// The network that plays: the last to have won its match.
 const CHAMPION: &str = "best.nnue";
@@ -39,7 +39,7 @@ pub struct Generation {
 
 impl Generation {
     /// Runs the generation after the last finished one, on the current rayon pool.
-    pub fn run<G: Playable + Variant>(
+    pub fn run<G: Trainable + Variant>(
         &self,
         bar: &ProgressBar,
         report: &dyn Fn(&str),
@@ -115,7 +115,7 @@ impl Generation {
         self.folder.join(number.to_string()).join(name)
     }
 
-    fn play_match<G: Playable + Variant>(
+    fn play_match<G: Trainable + Variant>(
         &self,
         number: u32,
         networks: [&Path; 2],

@@ -24,7 +24,7 @@ pub enum TrainError {
     #[error(transparent)]
     Games(#[from] games::GamesError),
     #[error(transparent)]
-    Network(#[from] crate::eval::NetworkError),
+    Network(#[from] crate::nnue::NetworkError),
     #[error(transparent)]
     Match(#[from] crate::arena::MatchError),
     #[error("{}: {}", .0.display(), .1)]

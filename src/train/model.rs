@@ -7,10 +7,11 @@ use rayon::prelude::*;
 
 use super::factors::untrained;
 use super::samples::{Sample, expectation};
-use super::starts::Playable;
+use super::starts::Trainable;
 use crate::base::isa::dispatch;
-use crate::eval::{
-    LANES, LINEAR_LANES, LINEAR_POINTS, MAX_WIDTH, Network, ONE, OUTPUT_POINTS, PHASES, Sight,
+use crate::nnue::{
+    FeatureIndex, LANES, LINEAR_LANES, LINEAR_POINTS, MAX_WIDTH, Network, ONE, OUTPUT_POINTS,
+    PHASES,
 };
 
 /// Part of a row. Loops over its lanes compile to the vectors of the instruction set in use.
@@ -48,12 +49,12 @@ pub struct Model<G> {
     pub blocks: usize,
     /// Laid out as [`Network::weights`].
     pub weights: Vec<Lanes>,
-    sights: Vec<Sight>,
+    sights: Vec<FeatureIndex>,
     game: PhantomData<G>,
 }
 
-impl<G: Playable> Model<G> {
-    const BIAS_ROW: usize = G::GEOMETRY.rows() - G::GEOMETRY.first_row();
+impl<G: Trainable> Model<G> {
+    const BIAS_ROW: usize = G::GEOMETRY.features() - G::GEOMETRY.first_feature();
 
     /// Any lanes that `width` adds are untrained, and start with no say in the score.
     pub fn new(network: &Network, width: usize) -> Self {
@@ -66,7 +67,12 @@ impl<G: Playable> Model<G> {
         let lanes =
             |block: &[i16; LANES]| Lanes(block.map(|weight| f32::from(weight) / f32::from(ONE)));
         let weights = stored.as_chunks().0.iter().map(lanes).collect();
-        Self { blocks: width / LANES, weights, sights: G::GEOMETRY.sights(), game: PhantomData }
+        Self {
+            blocks: width / LANES,
+            weights,
+            sights: G::GEOMETRY.feature_indices(),
+            game: PhantomData,
+        }
     }
 
     pub fn quantised(&self) -> Network {
@@ -91,10 +97,10 @@ impl<G: Playable> Model<G> {
             let (rows, view) = (&mut scratch.rows[side], sample.views[side].into());
             rows.resize(2 * sample.figures.len(), 0);
             for (pair, &figure) in rows.as_chunks_mut().0.iter_mut().zip(&sample.figures) {
-                let rows = G::GEOMETRY.rows_of(&self.sights, view, figure);
-                *pair = rows.map(|row| (row - G::GEOMETRY.first_row()) * blocks);
+                let rows = G::GEOMETRY.features_of(&self.sights, view, figure);
+                *pair = rows.map(|row| (row - G::GEOMETRY.first_feature()) * blocks);
             }
-            let first_sign = G::GEOMETRY.row_of_sign(0) - G::GEOMETRY.first_row();
+            let first_sign = G::GEOMETRY.threat_feature(0) - G::GEOMETRY.first_feature();
             rows.extend(sample.signs(side).iter().map(|sign| (first_sign + sign.index()) * blocks));
             for block in 0..blocks {
                 let mut sum = extra[block];

@@ -5,9 +5,9 @@ use rayon::prelude::*;
 use super::factors::Factors;
 use super::model::{Lanes, Model, Scratch};
 use super::samples::Sample;
-use super::starts::Playable;
+use super::starts::Trainable;
 use crate::base::isa::dispatch;
-use crate::eval::{LANES, LINEAR_LANES};
+use crate::nnue::{LANES, LINEAR_LANES};
 
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.995;
@@ -36,7 +36,7 @@ pub struct Optimiser<G> {
     steps: i32,
 }
 
-impl<G: Playable> Optimiser<G> {
+impl<G: Trainable> Optimiser<G> {
     const RATES: &[Lanes; 2] = &scale_units(G::UNIT_RATE);
     const RESTRAINTS: &[Lanes; 2] = &scale_units(G::UNIT_RESTRAINT);
 

@@ -8,11 +8,11 @@ use rayon::prelude::*;
 
 use super::TrainError;
 use super::games::{Played, Shard};
-use super::starts::Playable;
+use super::starts::Trainable;
 use crate::base::isa::{Plain, dispatch};
 use crate::base::score::MAX_EVAL;
 use crate::base::{Score, zobrist_key};
-use crate::eval::{Evaluate, Figure, Sign};
+use crate::nnue::{Nnue, ThreatFeature, UnpackedPieceSquare};
 
 /// One game in this many is held out for validation. It goes by the game's number, so that a network
 /// that goes on training has never seen them, and is odd, so that each rule set has its share.
@@ -20,8 +20,8 @@ const HELD_OUT: u32 = 25;
 
 /// A position as the network sees it. Pairs hold the mover, and then the other side.
 pub struct Sample {
-    pub figures: Box<[Figure]>,
-    signs: Box<[Sign]>,
+    pub figures: Box<[UnpackedPieceSquare]>,
+    signs: Box<[ThreatFeature]>,
     /// How many of them are the mover's, which come first.
     movers_signs: u8,
     pub views: [u16; 2],
@@ -33,16 +33,17 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn new<G: Evaluate>(position: &G, label: f32, weight: f32) -> Self {
+    pub fn new<G: Nnue>(position: &G, label: f32, weight: f32) -> Self {
         let sides = [position.side(), !position.side()];
         let mut signs = [Vec::new(), Vec::new()];
         let mut see = |side, sign| signs[usize::from(side != sides[0])].push(sign);
-        dispatch!(isa => position.read_signs(isa, &mut see));
+        dispatch!(isa => position.threat_features(isa, &mut see));
         Self {
-            figures: position.tokens().map(G::figure).collect(),
+            figures: position.piece_squares().map(G::unpack).collect(),
             signs: signs.concat().into(),
             movers_signs: signs[0].len() as u8,
-            views: sides.map(|side| G::GEOMETRY.view(side, position.king_place(side)) as u16),
+            views: sides
+                .map(|side| G::GEOMETRY.perspective(side, position.king_place(side)) as u16),
             phases: sides.map(|side| position.phase(side) as u8),
             label,
             weight,
@@ -50,20 +51,20 @@ impl Sample {
     }
 
     #[inline(always)]
-    pub fn signs(&self, side: usize) -> &[Sign] {
+    pub fn signs(&self, side: usize) -> &[ThreatFeature] {
         let (movers, others) = self.signs.split_at(self.movers_signs.into());
         [movers, others][side]
     }
 }
 
 /// The expected result for a side that leads by `score`.
-pub fn expectation<G: Playable>(score: f32) -> f32 {
+pub fn expectation<G: Trainable>(score: f32) -> f32 {
     1.0 / (1.0 + (-score / G::POINTS_PER_LOGIT).exp())
 }
 
 /// For each ply, the mover's expected result: a mean of this score and the later ones, whose
 /// weights fall away over `horizon` plies, with the result standing for all plies past the end.
-pub fn labels<G: Playable>(game: &Played, first_mover: usize, horizon: f32) -> Vec<f32> {
+pub fn labels<G: Trainable>(game: &Played, first_mover: usize, horizon: f32) -> Vec<f32> {
     let mut for_sente = game.winner.map_or(0.5, |winner| [1.0, 0.0][winner]);
     let mut labels = vec![0.0; game.plies.len()];
     for (index, ply) in game.plies.iter().enumerate().rev() {
@@ -76,7 +77,7 @@ pub fn labels<G: Playable>(game: &Played, first_mover: usize, horizon: f32) -> V
 
 /// For each ply, how far to trust its label: less after the scores have swung, since they will again.
 /// Later swings are not looked at, as that would hide the dangers that caused them.
-pub fn weights<G: Playable>(game: &Played) -> Vec<f32> {
+pub fn weights<G: Trainable>(game: &Played) -> Vec<f32> {
     const MEMORY_PLIES: f32 = 8.0;
     let expected = |index: usize| expectation::<G>(game.plies[index].score.into());
     let mut swing = 0.0;
@@ -98,7 +99,7 @@ pub struct Samples {
 
 impl Samples {
     /// Keeps an even share of each game where there are more than `most` positions.
-    pub fn read<G: Playable>(
+    pub fn read<G: Trainable>(
         paths: &[PathBuf],
         horizon: f32,
         most: usize,
@@ -133,7 +134,7 @@ impl Samples {
 }
 
 /// Leaves out positions that a search would not take at face value.
-fn quiet_samples<G: Playable>(
+fn quiet_samples<G: Trainable>(
     game: &Played,
     horizon: f32,
     share: f32,

@@ -9,11 +9,11 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::games::{GamesError, Played, Ply, ShardWriter};
-use super::starts::Playable;
+use super::starts::Trainable;
 use crate::arena::random_opening;
 use crate::base::{Colour, MoveWord, Score, zobrist_key};
-use crate::eval::Network;
-use crate::game::{Notation, Record};
+use crate::game::{GameLine, Notation};
+use crate::nnue::Network;
 use crate::search::{Control, Limits, Request, Searcher};
 
 /// An opening that leaves either side further ahead than this is drawn again.
@@ -31,7 +31,7 @@ pub struct SelfPlay {
     pub games: u32,
     /// No iteration starts after this many.
     pub nodes: u32,
-    /// A place in [`Playable::rule_sets`]. With none, the games take turns.
+    /// A place in [`Trainable::rule_sets`]. With none, the games take turns.
     pub rule_set: Option<u8>,
     /// In place of the embedded one.
     pub network: Option<Arc<Network>>,
@@ -46,7 +46,7 @@ pub struct Harvest {
 
 impl SelfPlay {
     /// Plays, on the current rayon pool, the games that the file lacks.
-    pub fn run<G: Playable>(&self, path: &Path, bar: &ProgressBar) -> Result<Harvest, GamesError> {
+    pub fn run<G: Trainable>(&self, path: &Path, bar: &ProgressBar) -> Result<Harvest, GamesError> {
         let mut writer = ShardWriter::open::<G>(path, self.seed, self.nodes)?;
         let finished = std::mem::take(&mut writer.finished);
         bar.set_length(self.games.into());
@@ -74,7 +74,7 @@ impl SelfPlay {
         Ok(output.into_inner().unwrap_or_else(PoisonError::into_inner).1)
     }
 
-    pub fn play<G: Playable>(&self, searcher: &mut Searcher, number: u32) -> Played {
+    pub fn play<G: Trainable>(&self, searcher: &mut Searcher, number: u32) -> Played {
         // Hashing twice keeps the games of neighbouring seeds apart.
         let mut rng = Rng::with_seed(zobrist_key(zobrist_key(self.seed) ^ u64::from(number)));
         let rule_sets = G::rule_sets();
@@ -104,18 +104,18 @@ impl SelfPlay {
             plies.push(Ply { move_word: mv.word(), score: score as i16 });
             record.play(mv);
         };
-        let start = &record.line()[0];
+        let start = &record.positions()[0];
         let is_usual = start.key() == G::start(rules).key();
         let sfen = if is_usual { String::new() } else { start.to_text(Notation::Usi) };
         Played { number, rule_set, sfen, random_plies, plies, winner }
     }
 
-    fn fair_opening<G: Playable>(
+    fn fair_opening<G: Trainable>(
         &self,
         searcher: &mut Searcher,
         rules: G::Rules,
         rng: &mut Rng,
-    ) -> Record<G> {
+    ) -> GameLine<G> {
         // The bar rises, so that even a network that finds nothing fair gets a game.
         let mut lead = OPENING_LEAD;
         loop {
@@ -128,7 +128,11 @@ impl SelfPlay {
     }
 
     /// The game is not over.
-    fn think<G: Playable>(&self, searcher: &mut Searcher, record: &Record<G>) -> (G::Move, Score) {
+    fn think<G: Trainable>(
+        &self,
+        searcher: &mut Searcher,
+        record: &GameLine<G>,
+    ) -> (G::Move, Score) {
         let nodes = u64::from(self.nodes);
         let limits = Limits {
             soft_nodes: Some(nodes),

@@ -6,12 +6,12 @@ use fastrand::Rng;
 
 use crate::base::{Colour, Score};
 use crate::chu::{self, Chu, Piece, RuleSet, Square};
-use crate::eval::Evaluate;
 use crate::game::{Game, Notation, board_text};
+use crate::search::Playable;
 use crate::shogi::{self, Shogi};
 
 /// What self-play and training need to know of a game.
-pub trait Playable: Evaluate {
+pub trait Trainable: Playable {
     /// The rules that games are played under. A stored game gives its place in this list.
     fn rule_sets() -> Vec<Self::Rules>;
     /// A game is drawn at this length.
@@ -36,7 +36,7 @@ pub trait Playable: Evaluate {
     }
 }
 
-impl Playable for Shogi {
+impl Trainable for Shogi {
     const MAX_PLIES: usize = 400;
     const DECISIVE: Score = 3000;
     const POINTS_PER_LOGIT: f32 = 900.0;
@@ -50,7 +50,7 @@ impl Playable for Shogi {
     }
 }
 
-impl Playable for Chu {
+impl Trainable for Chu {
     const MAX_PLIES: usize = 1000;
     const DECISIVE: Score = 3500;
     const POINTS_PER_LOGIT: f32 = 1000.0;

@@ -1,20 +1,20 @@
 use super::games::{Played, Ply};
 use super::model::{Lanes, Model, Scratch};
 use super::samples::{Sample, expectation, labels, weights};
-use super::starts::Playable;
+use super::starts::Trainable;
 use super::untrained;
 use crate::base::Colour;
 use crate::base::isa::Plain;
 use crate::chu::Chu;
-use crate::eval::{Evaluator, LANES};
-use crate::game::laws::random_positions;
+use crate::game::properties::random_positions;
+use crate::nnue::{AccumulatorStack, LANES};
 use crate::shogi::Shogi;
 
-fn positions<G: Playable>() -> Vec<G> {
+fn positions<G: Trainable>() -> Vec<G> {
     random_positions(&[G::start(G::Rules::default()); 3])
 }
 
-fn check_gradient<G: Playable>() {
+fn check_gradient<G: Trainable>() {
     const STEP: f32 = 1.0 / 256.0;
     let mut model = Model::<G>::new(&untrained::<G>(2 * LANES), 2 * LANES);
     let (sample, mut scratch) = (Sample::new(&positions::<G>()[25], 0.95, 1.0), Scratch::new());
@@ -50,7 +50,7 @@ fn the_gradient_matches_finite_differences() {
     check_gradient::<Chu>();
 }
 
-fn check_quantisation<G: Playable>() {
+fn check_quantisation<G: Trainable>() {
     let mut model = Model::<G>::new(G::embedded(), G::embedded().width());
     // Take the weights off the grid of stored values, as training does.
     let mut rng = fastrand::Rng::with_seed(4);
@@ -61,7 +61,7 @@ fn check_quantisation<G: Playable>() {
     let network = model.quantised();
     for position in positions::<G>() {
         let float = model.score(&Sample::new(&position, 0.0, 1.0), &mut Scratch::new());
-        let integer = Evaluator::new(Some(&network)).score(Plain, &position, 0);
+        let integer = AccumulatorStack::new(Some(&network)).evaluate(Plain, &position, 0);
         assert!((float - integer as f32).abs() < 25.0, "{float} against {integer}");
     }
 }

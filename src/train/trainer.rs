@@ -9,8 +9,8 @@ use super::TrainError;
 use super::model::Model;
 use super::optimiser::Optimiser;
 use super::samples::Samples;
-use super::starts::Playable;
-use crate::eval::Network;
+use super::starts::Trainable;
+use crate::nnue::Network;
 
 /// An epoch has about this many steps, where the bounds on a batch allow.
 const STEPS_PER_EPOCH: usize = 1000;
@@ -40,7 +40,7 @@ impl Recipe {
 
 /// Trains on the current rayon pool. `output` always holds the network that has done best on the
 /// held-out games so far, which at first is `start`. `report` gets a line for each epoch.
-pub fn train<G: Playable>(
+pub fn train<G: Trainable>(
     recipe: Recipe,
     start: &Network,
     games: &[PathBuf],

@@ -5,7 +5,7 @@
 
 use crate::base::Isa;
 #[cfg(target_arch = "x86_64")]
-use crate::base::isa::Level;
+use crate::base::isa::InstructionSet;
 
 /// The word for the lowest bit of `set`.
 #[inline(always)]
@@ -17,7 +17,7 @@ pub fn lowest(set: u64, base: u16, stride: u16) -> u16 {
 #[inline(always)]
 pub unsafe fn write_sparse<I: Isa>(_: I, mut out: *mut u16, mut set: u64, base: u16, stride: u16) {
     #[cfg(target_arch = "x86_64")]
-    if I::LEVEL == Level::Avx512 {
+    if I::SET == InstructionSet::Avx512 {
         // SAFETY: the token proves AVX-512, and the caller promises room.
         return unsafe { avx512::write_sparse(out, set, base, stride) };
     }
@@ -40,7 +40,7 @@ pub unsafe fn write_sparse<I: Isa>(_: I, mut out: *mut u16, mut set: u64, base: 
 #[inline(always)]
 pub unsafe fn write_dense<const BITS: usize, I: Isa>(_: I, out: *mut u16, set: u64, base: u16) {
     #[cfg(target_arch = "x86_64")]
-    if I::LEVEL == Level::Avx512 {
+    if I::SET == InstructionSet::Avx512 {
         // SAFETY: the token proves AVX-512, and the caller promises room.
         return unsafe { avx512::write_dense::<BITS>(out, set, base) };
     }

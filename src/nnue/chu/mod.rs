@@ -1,0 +1,75 @@
+//! Chu as a network sees it.
+
+mod threats;
+
+use once_cell::sync::Lazy;
+
+use super::features::{Geometry, PHASES, UnpackedPieceSquare};
+use super::game::Nnue;
+use super::network::Network;
+use super::threats::{FeatureGroup, ThreatFeature};
+use crate::base::{Colour, Isa, Score};
+use crate::chu::{Chu, Class, Piece, Square};
+use crate::game::{Game, PieceSquare};
+
+impl Nnue for Chu {
+    const GEOMETRY: Geometry = Geometry {
+        size: Self::SIZE,
+        kinds: Piece::KINDS,
+        hand: 0,
+        radius: 5,
+        threats: FeatureGroup::features_in(Self::THREAT_GROUPS),
+    };
+    const THREAT_GROUPS: &[FeatureGroup] = &threats::THREAT_GROUPS;
+
+    fn embedded() -> &'static Network {
+        static NETWORK: Lazy<Network> =
+            Lazy::new(|| Network::from_bytes(include_bytes!("chu.nnue")).expect("a test reads it"));
+        &NETWORK
+    }
+
+    #[inline(always)]
+    fn unpack(piece_square: PieceSquare) -> UnpackedPieceSquare {
+        // Piece-squares count from 1 through the squares of each piece, and pieces count from 2.
+        const SQUARES: usize = Chu::GEOMETRY.squares();
+        let index = piece_square.index() + 2 * SQUARES - 1;
+        UnpackedPieceSquare { piece: (index / SQUARES) as u8, place: (index % SQUARES) as u8 }
+    }
+
+    #[inline(always)]
+    fn king_place(&self, colour: Colour) -> Option<usize> {
+        self.king(colour).map(Square::number)
+    }
+
+    /// How many pieces the enemy has.
+    #[inline(always)]
+    fn phase(&self, colour: Colour) -> i32 {
+        (self.army(!colour).len() as i32 / 3).min(PHASES)
+    }
+
+    #[inline(always)]
+    fn threat_features<I: Isa>(&self, isa: I, visit: impl FnMut(Colour, ThreatFeature)) {
+        threats::read(isa, self, visit);
+    }
+
+    fn material(kind: usize) -> Score {
+        Piece::new(kind, Colour::Sente).value()
+    }
+
+    fn is_royal(kind: usize) -> bool {
+        Piece::new(kind, Colour::Sente).is_royal()
+    }
+
+    fn is_strong(kind: usize) -> bool {
+        Self::material(kind) > 1100
+    }
+
+    fn family(kind: usize) -> usize {
+        let piece = Piece::new(kind, Colour::Sente);
+        match piece.class() {
+            _ if piece.is_small() => Class::Pawn as usize,
+            Class::Slider if piece.value() > 1000 => Class::COUNT,
+            class => class as usize,
+        }
+    }
+}

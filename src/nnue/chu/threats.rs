@@ -1,0 +1,225 @@
+//! Chu's threat features. Each side's perspective holds what threatens it, and its mobility.
+
+use crate::base::{Colour, Isa};
+use crate::chu::{Bitboard, Chu, Class, Cover, Piece, STATES, Square, Targets};
+use crate::game::Game;
+use crate::nnue::threats::{FeatureGroup, MAX_THREATS, ThreatFeature};
+
+/// A piece under attack.
+const ATTACKED: FeatureGroup = FeatureGroup::first(&[
+    ("enemy to move", 2),
+    ("role", Piece::ROLES),
+    ("guards", 3),
+    ("cheapest attacker", 5),
+    ("enemy lion: far, two steps or one", 3),
+    ("several attackers", 2),
+    ("has a safe step", 2),
+]);
+/// An attacked square within two steps of the king.
+const KING_ZONE: FeatureGroup = ATTACKED.next(&[
+    ("outer ring", 2),
+    ("attacked by a lion", 2),
+    ("several attackers", 2),
+    ("guards", 3),
+    ("empty, own or enemy", 3),
+    ("rank from the king", 5),
+    ("files from the king", 3),
+]);
+/// The mobility of the side's lions.
+const LION_MOBILITY: FeatureGroup = KING_ZONE.next(&[
+    ("enemy to move", 2),
+    ("a lion is attacked", 2),
+    ("safe squares / 3", 8),
+    ("safe squares in the enemy's camp", 4),
+]);
+/// What an enemy lion can threaten from a safe square.
+const LION_THREATS: FeatureGroup = LION_MOBILITY.next(&[
+    ("enemy to move", 2),
+    ("loose pieces in its reach", 5),
+    ("pieces above a pawn beside it", 5),
+]);
+/// What an enemy pawn can attack by a supported advance.
+const PAWN_THREATS: FeatureGroup =
+    LION_THREATS.next(&[("enemy to move", 2), ("a lion", 2), ("a slider", 2), ("a stepper", 2)]);
+/// The pieces above a pawn that nothing guards.
+const LOOSE: FeatureGroup = PAWN_THREATS.next(&[("pieces / 4", 4), ("pieces % 4", 4)]);
+/// The squares that the side attacks more often than the enemy does.
+const SPACE: FeatureGroup = LOOSE.next(&[
+    ("third of the board, from the enemy's camp", 3),
+    ("squares / 8", 7),
+    ("squares % 8 / 2", 4),
+]);
+
+pub const THREAT_GROUPS: [FeatureGroup; 7] =
+    [ATTACKED, KING_ZONE, LION_MOBILITY, LION_THREATS, PAWN_THREATS, LOOSE, SPACE];
+
+/// Leaves room for the other features. Only a set-up with more than an army could have more.
+const MOST_ATTACKED: usize = MAX_THREATS - 31;
+
+#[inline(always)]
+pub fn read<I: Isa>(isa: I, position: &Chu, mut visit: impl FnMut(Colour, ThreatFeature)) {
+    let cover = &Cover::new(isa, position);
+    let (sente, gote) = (Colour::Sente, Colour::Gote);
+    let once = [cover.first.squares(isa, sente, 1), cover.first.squares(isa, gote, 1)];
+    let safe = [
+        Bitboard::ALL & !(position.army(sente) | once[gote]),
+        Bitboard::ALL & !(position.army(gote) | once[sente]),
+    ];
+    let reader = ThreatReader {
+        position,
+        cover,
+        once,
+        flights: [Targets::new(safe[sente]), Targets::new(safe[gote])],
+        twice: [cover.second.squares(isa, sente, 1), cover.second.squares(isa, gote, 1)],
+        lion_room: [
+            cover.lions.squares(isa, sente, 1) & safe[sente],
+            cover.lions.squares(isa, gote, 1) & safe[gote],
+        ],
+    };
+    reader.read(Colour::Sente, &mut visit);
+    reader.read(Colour::Gote, &mut visit);
+}
+
+/// The sets are by colour.
+struct ThreatReader<'a> {
+    position: &'a Chu,
+    cover: &'a Cover,
+    once: [Bitboard; 2],
+    twice: [Bitboard; 2],
+    /// Neither the side's own nor attacked.
+    flights: [Targets; 2],
+    lion_room: [Bitboard; 2],
+}
+
+impl ThreatReader<'_> {
+    #[inline(always)]
+    fn read(&self, us: Colour, visit: &mut impl FnMut(Colour, ThreatFeature)) {
+        let Self { position, once, twice, flights, lion_room, .. } = self;
+        let (them, turn, army) = (!us, usize::from(us != position.side()), position.army(us));
+        if (army & once[them]).len() as usize <= MOST_ATTACKED {
+            (army & once[them]).each(
+                #[inline(always)]
+                |square| visit(us, self.attacked(us, turn, square, &flights[us])),
+            );
+        }
+        if let Some(king) = position.king(us) {
+            (Bitboard::surroundings(king) & once[them]).each(
+                #[inline(always)]
+                |square| visit(us, self.king_zone(us, king, square)),
+            );
+        }
+
+        let count = |squares: Bitboard, most: u32| squares.len().min(most) as usize;
+        let lions = position.pieces(us, Class::Lion);
+        if !lions.is_empty() {
+            let (attacked, room) = (count(lions & once[them], 1), count(lion_room[us], 21));
+            let inside = lion_room[us].len_in_third(us, 0).min(3);
+            visit(us, LION_MOBILITY.feature([turn, attacked, room.div_ceil(3), inside]));
+        }
+        let (loose, officers) = (army & !once[us], army & !position.pieces(us, Class::Pawn));
+        if !lion_room[them].is_empty() {
+            let near = lion_room[them].widened();
+            visit(
+                us,
+                LION_THREATS.feature([
+                    turn,
+                    count(near.widened() & loose, 4),
+                    count(near & officers, 4),
+                ]),
+            );
+        }
+        let pushes = position.pieces(them, Class::Pawn).backward(us) & !position.army(them);
+        let targets = (pushes & twice[them]).backward(us);
+        let threat = |class| usize::from(!(targets & position.pieces(us, class)).is_empty());
+        let threats = [turn, threat(Class::Lion), threat(Class::Slider), threat(Class::Stepper)];
+        visit(us, PAWN_THREATS.feature(threats));
+        visit(us, LOOSE.numbered(count(loose & officers, 15)));
+
+        let space = once[us] & !once[them] | twice[us] & !twice[them];
+        for third in 0..3 {
+            visit(us, SPACE.numbered(28 * third + space.len_in_third(us, third) / 2));
+        }
+    }
+
+    #[inline(always)]
+    fn attacked(
+        &self,
+        us: Colour,
+        turn: usize,
+        square: Square,
+        flights: &Targets,
+    ) -> ThreatFeature {
+        let piece = self.position.piece_on(square);
+        let state = (turn * Piece::ROLES + piece.role()) * STATES + self.cover.state(us, square);
+        ATTACKED.numbered(2 * state + usize::from(flights.are_a_step_from(piece, square)))
+    }
+
+    #[inline(always)]
+    fn king_zone(&self, us: Colour, king: Square, square: Square) -> ThreatFeature {
+        let Self { position, cover, .. } = self;
+        let occupant = position.piece_on(square);
+        KING_ZONE.feature([
+            king.distance(square) - 1,
+            usize::from(cover.lions.half(!us, square) & 1),
+            cover.attackers(!us, square) - 1,
+            cover.attackers(us, square),
+            usize::from(occupant.is_some()) + usize::from(occupant.belongs_to(!us)),
+            square.ranks_ahead(us) + 2 - king.ranks_ahead(us),
+            square.column().abs_diff(king.column()),
+        ])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::isa::Plain;
+    use crate::game::Notation;
+
+    fn seen_by(colour: Colour, sfen: &str) -> Vec<ThreatFeature> {
+        let position = Chu::from_text(sfen, Notation::Usi, Default::default()).unwrap();
+        let mut features = Vec::new();
+        read(Plain, &position, |side, feature| {
+            features.extend((side == colour).then_some(feature))
+        });
+        features.sort();
+        features
+    }
+
+    #[test]
+    fn a_side_sees_each_threat_whatever_its_colour_and_wing() {
+        // A pawn attacks the lance, the lion stands two steps from the copper, and a lance bears on
+        // the king's corner.
+        let features = seen_by(Colour::Sente, "l10k/12/12/12/8n3/12/8C3/4p7/4L7/12/G11/1K10 b - 1");
+        let role = |name| Piece::from_name(name).unwrap().role();
+        let expected = [
+            ATTACKED.feature([0, role("C"), 0, 1, 1, 0, 1]),
+            ATTACKED.feature([0, role("G"), 1, 3, 0, 0, 1]),
+            ATTACKED.feature([0, role("L"), 0, 4, 0, 0, 1]),
+            KING_ZONE.feature([0, 0, 0, 1, 1, 1, 1]),
+            KING_ZONE.feature([1, 0, 0, 1, 0, 0, 1]),
+            LION_THREATS.feature([0, 2, 1]),
+            PAWN_THREATS.feature([0; 4]),
+            LOOSE.feature([0, 3]),
+            SPACE.feature([0, 0, 0]),
+            SPACE.feature([1, 0, 1]),
+            SPACE.feature([2, 0, 2]),
+        ];
+        assert_eq!(features, expected);
+        assert_eq!(
+            seen_by(Colour::Sente, "k10l/12/12/12/3n8/12/3C8/7p4/7L4/12/11G/10K1 b - 1"),
+            features
+        );
+        assert_eq!(
+            seen_by(Colour::Gote, "10k1/11g/12/7l4/7P4/3c8/12/3N8/12/12/12/K10L w - 1"),
+            features
+        );
+    }
+
+    #[test]
+    fn a_full_board_of_attacked_pieces_stays_within_the_limit() {
+        let ranks = ["NnNnNnNnNnNn"; 11].join("/");
+        let features = seen_by(Colour::Sente, &format!("{ranks}/KnNnNnNnNnNk b - 1"));
+        assert!(features.len() <= MAX_THREATS);
+    }
+}

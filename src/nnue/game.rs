@@ -1,0 +1,46 @@
+//! What the network needs of a game.
+
+use super::features::{Geometry, UnpackedPieceSquare};
+use super::network::Network;
+use super::threats::{FeatureGroup, ThreatFeature};
+use crate::base::{Colour, Isa, Score};
+use crate::game::{PieceSquare, Searchable};
+
+/// A game as a network sees it.
+pub trait Nnue: Searchable {
+    const GEOMETRY: Geometry;
+    /// In the order of their features.
+    const THREAT_GROUPS: &[FeatureGroup];
+
+    /// The network in the program.
+    fn embedded() -> &'static Network;
+
+    fn unpack(piece_square: PieceSquare) -> UnpackedPieceSquare;
+
+    /// The square of the side's only royal, in reading order.
+    fn king_place(&self, colour: Colour) -> Option<usize>;
+
+    /// From 0 to [`PHASES`](super::PHASES). The side's linear weights vary with it.
+    fn phase(&self, colour: Colour) -> i32;
+
+    /// Shows `visit` each active threat feature, with the side whose perspective it belongs to.
+    fn threat_features<I: Isa>(&self, isa: I, visit: impl FnMut(Colour, ThreatFeature));
+
+    /// What a kind is worth before any training.
+    fn material(kind: usize) -> Score;
+
+    /// Kinds that move alike have one number, and share weights in training. The pawn's is 0.
+    fn family(kind: usize) -> usize;
+
+    fn is_royal(kind: usize) -> bool;
+
+    /// Whether a kind is among the few that dominate the board.
+    fn is_strong(kind: usize) -> bool;
+}
+
+impl Network {
+    /// Whether the network is for this game.
+    pub fn suits<G: Nnue>(&self) -> bool {
+        self.geometry == G::GEOMETRY
+    }
+}

@@ -1,0 +1,22 @@
+//! The evaluation: an efficiently updatable neural network (NNUE) with one hidden layer.
+
+mod accumulator;
+mod chu;
+mod features;
+mod file;
+mod game;
+mod kernels;
+mod network;
+mod refresh_cache;
+mod shogi;
+#[cfg(test)]
+mod tests;
+mod threats;
+
+pub use accumulator::AccumulatorStack;
+pub use features::{FeatureIndex, PHASES, UnpackedPieceSquare};
+pub use file::NetworkError;
+pub use game::Nnue;
+pub use kernels::{LANES, ONE};
+pub use network::{LINEAR_LANES, LINEAR_POINTS, MAX_WIDTH, Network, OUTPUT_POINTS};
+pub use threats::ThreatFeature;
