@@ -43,7 +43,31 @@ fn bench_counts_the_same_on_every_instruction_set() {
             .map(|isa| nodes(&format!("bench --depth 7 --game {game} --isa {isa}")));
         assert!(counts[0] > 10_000 && counts == [counts[0]; 4], "{game}: {counts:?}");
     }
-    assert!(shishi("bench --depth 1 --isa plain").unwrap().starts_with("instruction set: "));
+}
+
+#[test]
+fn the_flag_and_the_variable_each_cap_the_instruction_set() {
+    let used = |flag: Option<&str>, variable: Option<&str>| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_shishi"));
+        command.args(["bench", "--depth", "1"]).args(flag.map(|isa| format!("--isa={isa}")));
+        command.env_remove("SHISHI_ISA").envs(variable.map(|isa| ("SHISHI_ISA", isa)));
+        let output = String::from_utf8(command.output().unwrap().stdout).unwrap();
+        let name = output.lines().next()?.strip_prefix("instruction set: ")?;
+        INSTRUCTION_SETS.into_iter().position(|isa| isa == name)
+    };
+    let best = used(None, None).unwrap();
+    for (cap, isa) in INSTRUCTION_SETS.into_iter().enumerate() {
+        let expected = match cap.min(best) {
+            // A build for an AVX-512 CPU has no other code, and a debug build has none for POPCNT.
+            _ if cfg!(target_feature = "avx512vbmi2") => best,
+            1 if cfg!(debug_assertions) => 0,
+            level => level,
+        };
+        assert_eq!(used(Some(isa), None), Some(expected), "--isa {isa}");
+        assert_eq!(used(None, Some(isa)), Some(expected), "SHISHI_ISA={isa}");
+        assert_eq!(used(Some(isa), Some("plain")), Some(expected), "--isa {isa} over the variable");
+    }
+    assert_eq!(used(None, Some("mmx")), None);
 }
 
 #[test]

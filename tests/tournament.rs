@@ -68,7 +68,7 @@ fn the_referee_grants_a_true_declaration() {
 }
 
 #[test]
-fn the_sequential_test_stops_a_match_for_good() {
+fn the_sprt_stops_a_match_for_good() {
     let arena = Arena::new();
     // Gote has only a king, so each engine wins one game of every pair.
     arena.write("book", "4k4/9/9/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL w - 1");

@@ -65,7 +65,7 @@ fn a_crash_forfeits() {
 }
 
 #[test]
-fn the_sequential_test_fails_an_engine_that_always_crashes() {
+fn the_sprt_fails_an_engine_that_always_crashes() {
     let out = mock("exit 3", ":").play(
         "--engine 'cmd=sh mock' --engine cmd=$SHISHI --each depth=1 --sprt elo0=0 elo1=200 --games 40",
     );
@@ -125,7 +125,7 @@ fn a_named_pipe_that_nothing_reads_is_refused() {
 }
 
 #[test]
-fn an_overstep_forfeits() {
+fn a_late_move_forfeits() {
     forfeits(&mock(":", "echo bestmove resign"), "st=0.01", "time forfeit", "within 110 ms");
     let words = "proto=xboard tc=0.02+0.01 timemargin=5";
     forfeits(&mock(":", "echo move c3c4"), words, "time forfeit", "within 35 ms");

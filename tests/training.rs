@@ -112,9 +112,10 @@ fn stored_games_still_open_and_training_fits_them() {
         ("chu", &include_bytes!("data/chu-v1.games")[..]),
     ] {
         fs::write(folder.path().join(game), bytes).unwrap();
-        // On so few games, any restraint would outweigh them.
-        let recipe = "--epochs 6 --restraint 0 --learning-rate 0.002 --threads 2";
-        let command = format!("train {game} --game {game} --output {game}.nnue {recipe}");
+        // On so few games, any regularisation would outweigh them.
+        let flag = if game == "shogi" { "--regularisation" } else { "--restraint" };
+        let flags = format!("--epochs 6 {flag} 0 --learning-rate 0.002 --threads 2");
+        let command = format!("train {game} --game {game} --output {game}.nnue {flags}");
         let output = run_in(folder.path(), &command).unwrap();
         assert!(output.starts_with("8 games: "), "{output}");
         let losses = output.lines().filter_map(|line| line.split_once("training loss "));

@@ -16,7 +16,7 @@ pub struct ResignRule {
 /// A draw once both sides have scored within `score` of zero for `moves` moves in a row.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct DrawRule {
-    /// The moves that each side must have made.
+    /// The rule applies once each side has made this many moves.
     pub from_move: usize,
     pub moves: usize,
     pub score: Score,
@@ -31,9 +31,9 @@ pub struct Adjudication {
 }
 
 impl Adjudication {
-    /// The winner and the reason. `scores` has the mover's score for each ply of the game, and
-    /// `mover` made the last.
-    pub(super) fn judge(
+    /// The winner and the reason, if a rule ends the game now. `scores` has the score that came
+    /// with each ply of the game, for the side that played it. `mover` played the last.
+    pub(super) fn adjudicate(
         &self,
         scores: &[Option<Score>],
         mover: Colour,
@@ -66,7 +66,7 @@ mod tests {
     fn end(rules: Adjudication, scores: &[Score]) -> Option<(usize, Option<Colour>)> {
         let scores: Vec<_> = scores.iter().map(|&score| (score != 99).then_some(score)).collect();
         (1..=scores.len()).find_map(|plies| {
-            let (winner, _) = rules.judge(&scores[..plies], Colour::BOTH[(plies - 1) % 2])?;
+            let (winner, _) = rules.adjudicate(&scores[..plies], Colour::BOTH[(plies - 1) % 2])?;
             Some((plies, winner))
         })
     }

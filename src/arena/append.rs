@@ -46,7 +46,8 @@ impl AppendFile {
 }
 
 fn open_stream(path: &Path) -> io::Result<File> {
-    // Opening a named pipe that nothing reads would wait for ever, unless it is tried this way first.
+    // Opening a named pipe that nothing reads would wait for ever, unless it is tried this way
+    // first.
     #[cfg(unix)]
     let _probe = {
         use std::os::unix::fs::OpenOptionsExt;

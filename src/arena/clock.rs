@@ -1,30 +1,30 @@
-//! One side's time in one game.
+//! The referee's clock for one side in one game.
 
 use std::time::Duration;
 
 use super::spec::{EngineSpec, Protocol, TimeControl};
 
-/// XBoard's `st` has whole seconds only, and HaChu spends 40% of them. So a time per move becomes
-/// a sudden-death clock that holds this many moves, topped up after each. HaChu aims at one part
-/// in 58 of such a clock.
-const MOVES_IN_HAND: i64 = 58;
-/// The engine is shown its lead or lag on that clock this many times over, so that one that takes
-/// another share soon comes to the right mean.
-const STEERING: i64 = 4;
+/// XBoard's `st` has whole seconds only, and HaChu spends 40% of them. So a time per move is given
+/// as a sudden-death clock that holds this many moves' time, and gains one move's time after each.
+/// HaChu aims to spend 1/58 of such a clock.
+const MOVES_ON_CLOCK: i64 = 58;
+/// Time saved or overspent on that clock is multiplied by this before the engine is told, so that
+/// an engine that spends another fraction of its clock soon averages the time per move too.
+const FEEDBACK_GAIN: i64 = 4;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Clock {
+pub struct GameClock {
     pub control: TimeControl,
-    /// Main time before this move's increment, in microseconds. An engine that dips into its
-    /// margin goes into debt, so that the margin is not a second increment.
+    /// Main time before this move's increment, in microseconds. It goes negative when an engine
+    /// uses its time margin, so that the margin is not a second increment.
     left: i64,
     increment: i64,
-    /// Time for each move that cannot be saved.
+    /// Byoyomi or USI's `movetime`: given afresh for each move, and lost if unused.
     period: i64,
     margin: i64,
 }
 
-impl Clock {
+impl GameClock {
     /// `None` for an engine with no time limit.
     pub fn new(spec: &EngineSpec) -> Option<Self> {
         let control = spec.limit.time?;
@@ -34,7 +34,7 @@ impl Clock {
             TimeControl::Byoyomi { base, period } => (micros(base), 0, micros(period)),
             TimeControl::PerMove(time) => match spec.protocol {
                 Protocol::Usi => (0, 0, micros(time)),
-                Protocol::XBoard => ((MOVES_IN_HAND - 1) * micros(time), micros(time), 0),
+                Protocol::XBoard => ((MOVES_ON_CLOCK - 1) * micros(time), micros(time), 0),
             },
         };
         Some(Self { control, left, increment, period, margin: spec.margin.as_micros() as i64 })
@@ -49,19 +49,19 @@ impl Clock {
         duration(self.increment)
     }
 
-    /// XBoard's `time`, which includes them.
-    pub fn shown(&self) -> Duration {
+    /// XBoard's `time`, which includes the increment.
+    pub fn xboard_time(&self) -> Duration {
         let (available, full) =
-            (self.left + self.increment + self.period, MOVES_IN_HAND * self.increment);
+            (self.left + self.increment + self.period, MOVES_ON_CLOCK * self.increment);
         duration(match self.control {
             TimeControl::PerMove(_) if full > 0 => {
-                (full + STEERING * (available - full)).max(self.increment)
+                (full + FEEDBACK_GAIN * (available - full)).max(self.increment)
             }
             _ => available,
         })
     }
 
-    /// When the flag falls.
+    /// The longest that the next move may take without losing on time.
     pub fn allowance(&self) -> Duration {
         duration(self.left + self.increment + self.period + self.margin)
     }
@@ -81,15 +81,15 @@ fn duration(micros: i64) -> Duration {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::Limit;
+    use crate::arena::EngineLimits;
 
-    fn clock(protocol: Protocol, time: TimeControl) -> Clock {
-        let limit = Limit { time: Some(time), ..Limit::default() };
-        Clock::new(&EngineSpec { protocol, ..EngineSpec::new("engine", limit) }).unwrap()
+    fn clock(protocol: Protocol, time: TimeControl) -> GameClock {
+        let limit = EngineLimits { time: Some(time), ..EngineLimits::default() };
+        GameClock::new(&EngineSpec { protocol, ..EngineSpec::new("engine", limit) }).unwrap()
     }
 
     /// Main time and allowance after each move, in milliseconds.
-    fn readings<const N: usize>(mut clock: Clock, moves: [u64; N]) -> [(u128, u128); N] {
+    fn readings<const N: usize>(mut clock: GameClock, moves: [u64; N]) -> [(u128, u128); N] {
         moves.map(|spent| {
             clock.charge(Duration::from_millis(spent));
             (clock.main_time().as_millis(), clock.allowance().as_millis())
@@ -114,7 +114,7 @@ mod tests {
             let mut clock = clock(Protocol::XBoard, TimeControl::PerMove(100));
             let mut total = Duration::ZERO;
             for _ in 0..100 {
-                let spent = clock.shown() / share;
+                let spent = clock.xboard_time() / share;
                 clock.charge(spent);
                 total += spent;
             }

@@ -24,44 +24,44 @@ impl MatchError {
 
 /// A way to lose a game other than by play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Offence {
+pub enum ForfeitReason {
     Crash,
     Hang,
-    Overstep,
+    TimeLoss,
     IllegalMove,
     FalseClaim,
     /// The engine would not take a legal move or a position.
     Refusal,
 }
 
-impl Offence {
+impl ForfeitReason {
     /// The `reason` in the log.
-    pub fn reason(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Crash => "crash",
             Self::Hang => "hang",
-            Self::Overstep => "time forfeit",
+            Self::TimeLoss => "time forfeit",
             Self::IllegalMove => "illegal move",
             Self::FalseClaim => "false claim",
             Self::Refusal => "refusal",
         }
     }
 
-    pub fn because(self, detail: impl ToString) -> Fault {
-        Fault { offence: self, detail: detail.to_string() }
+    pub fn because(self, detail: impl ToString) -> Forfeit {
+        Forfeit { reason: self, detail: detail.to_string() }
     }
 }
 
-/// What an engine did wrong.
+/// What an engine did to forfeit a game.
 #[derive(Debug)]
-pub struct Fault {
-    pub offence: Offence,
+pub struct Forfeit {
+    pub reason: ForfeitReason,
     pub detail: String,
 }
 
-impl Fault {
-    /// The same fault outside a game, where it ends the match.
-    pub fn of(self, name: &str) -> MatchError {
+impl Forfeit {
+    /// Outside a game there is nothing to forfeit, so the same failure ends the match.
+    pub fn into_match_error(self, name: &str) -> MatchError {
         MatchError::Engine { name: name.to_owned(), cause: self.detail }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::append::{TextFile, last_line_start, lines};
 use super::error::MatchError;
-use super::journal::Played;
+use super::match_game::MatchGame;
 use super::player::result_text;
 use super::referee::{move_texts, setup_text};
 use super::usi::{position_command, with_moves};
@@ -18,12 +18,12 @@ const PGN_WIDTH: usize = 79;
 const PGN_START: &str = "[Event ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum ExportFormat {
     Pgn,
     Usi,
 }
 
-impl Format {
+impl ExportFormat {
     /// Where a game starts that a failed write cut short, if it is one of `entries`.
     fn torn_game(self, entries: &[String], bytes: &[u8]) -> Option<usize> {
         let tag = PGN_START.as_bytes();
@@ -61,7 +61,7 @@ impl Format {
 /// A file of games, which keeps whatever it held before.
 pub struct Export<G: Game> {
     file: TextFile,
-    format: Format,
+    format: ExportFormat,
     rules: G::Rules,
 }
 
@@ -70,13 +70,13 @@ impl<G: Variant> Export<G> {
     /// cut short is written again in its place.
     pub fn open(
         path: &Path,
-        format: Format,
+        format: ExportFormat,
         rules: G::Rules,
-        logged: &[Played],
+        logged: &[MatchGame],
     ) -> Result<Self, MatchError> {
         let (file, bytes) = TextFile::open(path)?;
         let mut export = Self { file, format, rules };
-        let entries: Vec<_> = logged.iter().map(|played| export.entry(played)).collect();
+        let entries: Vec<_> = logged.iter().map(|game| export.entry(game)).collect();
         let kept = &bytes[..format.torn_game(&entries, &bytes).unwrap_or(bytes.len())];
         export.file.keep(kept)?;
         for entry in format.missing(&entries, kept) {
@@ -85,41 +85,41 @@ impl<G: Variant> Export<G> {
         Ok(export)
     }
 
-    pub fn write(&mut self, played: &Played) -> Result<(), MatchError> {
-        self.file.append(&self.entry(played))
+    pub fn write(&mut self, game: &MatchGame) -> Result<(), MatchError> {
+        self.file.append(&self.entry(game))
     }
 
-    fn entry(&self, played: &Played) -> String {
-        let record = replay::<G>(played, self.rules).expect("games are checked as they are read");
+    fn entry(&self, game: &MatchGame) -> String {
+        let record = replay::<G>(game, self.rules).expect("games are checked as they are read");
         match self.format {
-            Format::Pgn => pgn(played, &record),
-            Format::Usi => {
+            ExportFormat::Pgn => pgn(game, &record),
+            ExportFormat::Usi => {
                 let setup = setup_text(&record.positions()[0], Notation::Usi);
-                with_moves(&position_command(setup.as_deref()), &played.moves) + "\n"
+                with_moves(&position_command(setup.as_deref()), &game.moves) + "\n"
             }
         }
     }
 }
 
-pub fn replay<G: Game>(played: &Played, rules: G::Rules) -> Result<GameLine<G>, String> {
-    let start = G::from_text(&played.sfen, Notation::Usi, rules).map_err(|it| it.to_string())?;
+pub fn replay<G: Game>(game: &MatchGame, rules: G::Rules) -> Result<GameLine<G>, String> {
+    let start = G::from_text(&game.sfen, Notation::Usi, rules).map_err(|it| it.to_string())?;
     let mut record = GameLine::new(start);
-    for text in &played.moves {
+    for text in &game.moves {
         record.play_text(text, Notation::Usi).map_err(|it| it.to_string())?;
     }
     Ok(record)
 }
 
-fn pgn<G: Variant>(played: &Played, record: &GameLine<G>) -> String {
-    let (start, result) = (&record.positions()[0], result_text(played.winner));
-    let (round, fen) = (played.number.to_string(), setup_text(start, Notation::XBoard));
+fn pgn<G: Variant>(game: &MatchGame, record: &GameLine<G>) -> String {
+    let (start, result) = (&record.positions()[0], result_text(game.winner));
+    let (round, fen) = (game.number.to_string(), setup_text(start, Notation::XBoard));
     let mut tags = vec![
         ("Event", "shishi match"),
         ("Site", "?"),
         ("Date", "????.??.??"),
         ("Round", &round),
-        ("White", &played.sente),
-        ("Black", &played.gote),
+        ("White", &game.sente),
+        ("Black", &game.gote),
         ("Result", result),
         ("Variant", G::NAME),
     ];
@@ -140,7 +140,7 @@ fn pgn<G: Variant>(played: &Played, record: &GameLine<G>) -> String {
         (Colour::Gote, mv) => mv,
     });
     let mut width = PGN_WIDTH;
-    for word in words.chain([format!("{{{}}} {result}", played.reason)]) {
+    for word in words.chain([format!("{{{}}} {result}", game.reason)]) {
         let fits = width + 1 + word.len() <= PGN_WIDTH;
         text += if fits { " " } else { "\n" };
         text += &word;
@@ -169,8 +169,8 @@ mod tests {
     use crate::shogi::Shogi;
 
     /// What a file that held `bytes` holds once a match of three games has resumed.
-    fn resumed(format: Format, bytes: &[u8]) -> String {
-        let game = |(number, moves): (usize, &str)| Played {
+    fn resumed(format: ExportFormat, bytes: &[u8]) -> String {
+        let game = |(number, moves): (usize, &str)| MatchGame {
             number,
             sente: "獅子".into(),
             gote: "B".into(),
@@ -192,7 +192,9 @@ mod tests {
 
     #[test]
     fn a_file_torn_at_any_byte_resumes_to_each_game_once() {
-        for (format, older) in [(Format::Pgn, "[Event \"old\"]\n\n*\n"), (Format::Usi, "# old\n")] {
+        for (format, older) in
+            [(ExportFormat::Pgn, "[Event \"old\"]\n\n*\n"), (ExportFormat::Usi, "# old\n")]
+        {
             let whole = resumed(format, older.as_bytes());
             assert!(whole.starts_with(older) && format.games(whole.as_bytes()).len() == 4);
             for (length, zeros) in (older.len()..=whole.len()).flat_map(|it| [(it, 0), (it, 99)]) {
@@ -204,7 +206,7 @@ mod tests {
 
     #[test]
     fn games_are_known_in_any_order_and_with_any_line_ends() {
-        for (format, start) in [(Format::Pgn, PGN_START), (Format::Usi, "position")] {
+        for (format, start) in [(ExportFormat::Pgn, PGN_START), (ExportFormat::Usi, "position")] {
             let whole = resumed(format, b"");
             let (earlier, last) = whole.split_at(whole.rfind(start).unwrap());
             for line_end in ["\n", "\r\n", "\r"] {

@@ -67,7 +67,7 @@ impl<G: Searchable> Openings<G> {
         }
     }
 
-    /// A first position that is not the usual one, if there is any.
+    /// Any opening's first position that is not the game's standard one.
     pub(super) fn set_up_position(&self) -> Option<&G> {
         let Self::Book(book) = self else { return None };
         book.iter().map(|opening| &opening.start).find(|start| !is_usual_start(*start))
@@ -75,7 +75,7 @@ impl<G: Searchable> Openings<G> {
 
     /// An opening whose legal moves `notation` cannot convey. XBoard's FEN has no field for a lion
     /// that was just taken, so an engine would forfeit by taking one back.
-    pub(super) fn lost_in(&self, notation: Notation, rules: G::Rules) -> Option<&G> {
+    pub(super) fn inexpressible_in(&self, notation: Notation, rules: G::Rules) -> Option<&G> {
         let Self::Book(book) = self else { return None };
         let bare = book.iter().filter(|opening| opening.moves.is_empty());
         bare.map(|opening| &opening.start).find(|start| {
@@ -116,7 +116,7 @@ pub fn random_opening<G: Searchable>(start: G, plies: usize, rng: &mut Rng) -> G
         moves.sort_by_cached_key(|&mv| position.move_text(mv, Notation::Usi));
         rng.shuffle(&mut moves);
         let in_check = position.in_check(Plain);
-        let played = moves.into_iter().any(|mv| {
+        let found = moves.into_iter().any(|mv| {
             let sound = position.is_safe(Plain, mv, in_check) && position.see_ge(Plain, mv, 0);
             if !sound || record.is_banned(mv) {
                 return false;
@@ -124,7 +124,7 @@ pub fn random_opening<G: Searchable>(start: G, plies: usize, rng: &mut Rng) -> G
             record.play(mv);
             record.outcome().is_none() || record.undo().is_none()
         });
-        if !played {
+        if !found {
             break;
         }
     }

@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use super::clock::Clock;
-use super::error::Fault;
+use super::clock::GameClock;
+use super::error::Forfeit;
 use crate::base::{Colour, Score};
 
 /// What an engine is told when it must move.
-pub struct Turn<'a> {
+pub struct MoveRequest<'a> {
     /// Every move of the game, in the engine's notation.
     pub moves: &'a [String],
     pub side: Colour,
-    pub clock: Option<Clock>,
-    pub rival_clock: Option<Clock>,
+    pub clock: Option<GameClock>,
+    pub opponent_clock: Option<GameClock>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -25,35 +25,35 @@ pub enum Action {
     ClaimDraw,
 }
 
-pub struct Reply {
+pub struct MoveReply {
     pub action: Action,
     /// The last score that the engine gave for this move.
     pub score: Option<Score>,
     pub spent: Duration,
 }
 
-/// What start-up showed of an engine.
+/// What the handshake showed of an engine.
 #[derive(Default)]
-pub struct Introduction {
+pub struct EngineInfo {
     pub name: Option<String>,
     /// Options that the user set and the engine lacks.
     pub unknown_options: Vec<String>,
 }
 
 pub trait Player: Send {
-    fn introduction(&self) -> &Introduction;
+    fn info(&self) -> &EngineInfo;
 
     /// `setup` is the first position, in the engine's notation, unless that is the usual one.
-    fn new_game(&mut self, setup: Option<&str>) -> Result<(), Fault>;
+    fn new_game(&mut self, setup: Option<&str>) -> Result<(), Forfeit>;
 
-    fn think(&mut self, turn: &Turn) -> Result<Reply, Fault>;
+    fn think(&mut self, request: &MoveRequest) -> Result<MoveReply, Forfeit>;
 
     fn game_over(&mut self, side: Colour, winner: Option<Colour>, reason: &str);
 }
 
 /// An option that an engine declared.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Declared {
+pub struct EngineOption {
     pub name: String,
     /// `check`, `combo`, `button` and so on.
     pub kind: String,
@@ -61,12 +61,13 @@ pub struct Declared {
     pub values: Vec<String>,
 }
 
-impl Declared {
+impl EngineOption {
     pub fn find<'a>(options: &'a [Self], name: &str) -> Option<&'a Self> {
         options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 
-    /// Whether the engine knows this value. Another engine's `Rules` need not mean ours.
+    /// Whether the engine lists this value. Another engine's option of the same name, such as
+    /// `Rules`, may take other values than Shishi's.
     pub fn offers(&self, value: &str) -> bool {
         match self.kind.as_str() {
             "check" => matches!(value, "true" | "false"),

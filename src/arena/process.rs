@@ -1,4 +1,4 @@
-//! A running engine, as lines in and out. No call waits without a limit.
+//! An engine's process, with its input and output as lines. Every wait has a time limit.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{self, Path};
@@ -7,9 +7,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::error::{Fault, Offence};
+use super::child_guard::ChildGuard;
+use super::error::{Forfeit, ForfeitReason};
 use super::spec::EngineSpec;
-use super::tether::Tether;
 use crate::base::text::decode;
 
 /// Says whether the match is being abandoned. Every wait then fails at once.
@@ -24,17 +24,18 @@ const HANG_GRACE: Duration = Duration::from_secs(5);
 const MAX_LINE_BYTES: u64 = 1 << 16;
 const MAX_QUEUED_LINES: usize = 4096;
 /// How much of standard error a crash report quotes.
-const LAST_WORDS: usize = 300;
+const STDERR_TAIL_BYTES: usize = 300;
 
 pub struct Process<'a> {
     child: Child,
     input: Sender<String>,
-    /// Each line with the time it arrived, so that a busy runner costs the engine nothing.
+    /// Each line with the time it arrived, so that a busy runner's delay is not charged to the
+    /// engine.
     output: Receiver<(String, Instant)>,
-    last_words: Receiver<String>,
+    stderr_tail: Receiver<String>,
     timeout: Duration,
     should_stop: ShouldStop<'a>,
-    _tether: Tether,
+    _guard: ChildGuard,
 }
 
 impl<'a> Process<'a> {
@@ -49,7 +50,7 @@ impl<'a> Process<'a> {
         let mut command = Command::new(if is_local { &local } else { &spec.program });
         command.args(&spec.args).current_dir(dir);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (mut child, tether) = Tether::spawn(&mut command)?;
+        let (mut child, guard) = ChildGuard::spawn(&mut command)?;
         let id = child.id();
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
@@ -67,16 +68,18 @@ impl<'a> Process<'a> {
                 sender.send((line, arrived))
             })
         })?;
-        let (sender, last_words) = mpsc::channel();
+        let (sender, stderr_tail) = mpsc::channel();
         thread::Builder::new().spawn(move || {
             sender.send(lines(stderr).fold(String::new(), |mut text, line| {
                 log::debug!("{id} ! {line}");
                 text = format!("{text} {line}");
-                text.split_off(text.ceil_char_boundary(text.len().saturating_sub(LAST_WORDS)))
+                text.split_off(
+                    text.ceil_char_boundary(text.len().saturating_sub(STDERR_TAIL_BYTES)),
+                )
             }))
         })?;
         let timeout = spec.timeout;
-        Ok(Self { child, input, output, last_words, timeout, should_stop, _tether: tether })
+        Ok(Self { child, input, output, stderr_tail, timeout, should_stop, _guard: guard })
     }
 
     /// Sends one line or several. If the engine is gone, the next wait says so.
@@ -85,49 +88,50 @@ impl<'a> Process<'a> {
         let _ = self.input.send(format!("{text}\n"));
     }
 
-    /// Sends a command and reads lines until `hear` finds the answer in one.
+    /// Sends a command and reads lines until `parse` finds the answer in one.
     pub fn ask<T>(
         &mut self,
         command: &str,
-        hear: impl FnMut(&str) -> Result<Option<T>, Fault>,
-    ) -> Result<T, Fault> {
+        parse: impl FnMut(&str) -> Result<Option<T>, Forfeit>,
+    ) -> Result<T, Forfeit> {
         self.send(command);
-        self.wait_for(self.timeout, hear)?.ok_or_else(|| {
-            Offence::Hang.because(format!("no answer to '{command}' within {:?}", self.timeout))
+        self.wait_for(self.timeout, parse)?.ok_or_else(|| {
+            ForfeitReason::Hang
+                .because(format!("no answer to '{command}' within {:?}", self.timeout))
         })
     }
 
-    /// Reads lines until `hear` finds an answer in one, or for `patience` at most.
+    /// Reads lines until `parse` finds an answer in one, or for `wait` at most.
     pub fn wait_for<T>(
         &mut self,
-        patience: Duration,
-        mut hear: impl FnMut(&str) -> Result<Option<T>, Fault>,
-    ) -> Result<Option<T>, Fault> {
-        Ok(self.listen(Instant::now() + patience, &mut hear)?.map(|(answer, _)| answer))
+        wait: Duration,
+        mut parse: impl FnMut(&str) -> Result<Option<T>, Forfeit>,
+    ) -> Result<Option<T>, Forfeit> {
+        Ok(self.listen(Instant::now() + wait, &mut parse)?.map(|(answer, _)| answer))
     }
 
-    /// Like [`ask`](Self::ask), against the clock. A late engine is sent `interrupt`, to tell an
-    /// overstep from a hang. One with no clock cannot overstep. Returns the time taken too.
+    /// Like [`ask`](Self::ask), against the clock. A late engine is sent `interrupt`, to tell a
+    /// loss on time from a hang. One with no clock cannot lose on time. Returns the time taken too.
     pub fn ask_within<T>(
         &mut self,
         allowance: Option<Duration>,
         command: &str,
         interrupt: &str,
-        mut hear: impl FnMut(&str) -> Result<Option<T>, Fault>,
-    ) -> Result<(T, Duration), Fault> {
+        mut parse: impl FnMut(&str) -> Result<Option<T>, Forfeit>,
+    ) -> Result<(T, Duration), Forfeit> {
         let has_clock = allowance.is_some();
         let (start, allowance) = (Instant::now(), allowance.unwrap_or(self.timeout));
         self.send(command);
-        let mut answer = self.listen(start + allowance, &mut hear)?;
+        let mut answer = self.listen(start + allowance, &mut parse)?;
         if answer.is_none() {
             self.send(interrupt);
-            answer = self.listen(Instant::now() + HANG_GRACE.min(self.timeout), &mut hear)?;
+            answer = self.listen(Instant::now() + HANG_GRACE.min(self.timeout), &mut parse)?;
         }
         let late = format!("no move within {} ms", allowance.as_millis());
         match answer {
             Some((answer, at)) if at - start <= allowance || !has_clock => Ok((answer, at - start)),
-            Some(_) => Err(Offence::Overstep.because(late)),
-            None => Err(Offence::Hang.because(format!("{late}, nor after '{interrupt}'"))),
+            Some(_) => Err(ForfeitReason::TimeLoss.because(late)),
+            None => Err(ForfeitReason::Hang.because(format!("{late}, nor after '{interrupt}'"))),
         }
     }
 
@@ -135,28 +139,28 @@ impl<'a> Process<'a> {
     fn listen<T>(
         &mut self,
         deadline: Instant,
-        hear: &mut impl FnMut(&str) -> Result<Option<T>, Fault>,
-    ) -> Result<Option<(T, Instant)>, Fault> {
+        parse: &mut impl FnMut(&str) -> Result<Option<T>, Forfeit>,
+    ) -> Result<Option<(T, Instant)>, Forfeit> {
         while !(self.should_stop)() {
-            let patience = deadline.saturating_duration_since(Instant::now());
-            match self.output.recv_timeout(patience.min(STOP_POLL)) {
-                Ok((line, at)) => match hear(&line)? {
+            let wait = deadline.saturating_duration_since(Instant::now());
+            match self.output.recv_timeout(wait.min(STOP_POLL)) {
+                Ok((line, at)) => match parse(&line)? {
                     Some(answer) => return Ok(Some((answer, at))),
                     None if at > deadline => return Ok(None),
                     None => {}
                 },
-                Err(RecvTimeoutError::Timeout) if patience.is_zero() => return Ok(None),
+                Err(RecvTimeoutError::Timeout) if wait.is_zero() => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(self.crash()),
             }
         }
-        Err(Offence::Hang.because("interrupted"))
+        Err(ForfeitReason::Hang.because("interrupted"))
     }
 
-    fn crash(&mut self) -> Fault {
+    fn crash(&mut self) -> Forfeit {
         let status = self.await_exit().unwrap_or_else(|| "it closed its output".to_owned());
-        let words = self.last_words.recv_timeout(EXIT_GRACE).unwrap_or_default();
-        Offence::Crash.because(format!("the program ended ({status}){words}").trim_end())
+        let words = self.stderr_tail.recv_timeout(EXIT_GRACE).unwrap_or_default();
+        ForfeitReason::Crash.because(format!("the program ended ({status}){words}").trim_end())
     }
 
     fn await_exit(&mut self) -> Option<String> {

@@ -3,29 +3,29 @@
 use std::time::Duration;
 
 use super::adjudication::Adjudication;
-use super::clock::Clock;
-use super::error::{Fault, Offence};
+use super::clock::GameClock;
+use super::error::{Forfeit, ForfeitReason};
 use super::openings::is_usual_start;
-use super::player::{Action, Player, Turn};
+use super::player::{Action, MoveRequest, Player};
 use super::spec::EngineSpec;
 use crate::base::Colour;
 use crate::game::{Game, GameLine, Notation};
 
 /// How a game ended.
-pub struct Verdict {
+pub struct GameResult {
     pub winner: Option<Colour>,
     pub reason: String,
     /// What the loser did wrong, if the game was forfeited.
     pub forfeit: Option<String>,
 }
 
-impl Verdict {
+impl GameResult {
     fn new(winner: Option<Colour>, reason: impl ToString) -> Self {
         Self { winner, reason: reason.to_string(), forfeit: None }
     }
 
-    fn against(offender: Colour, fault: Fault) -> Self {
-        Self { forfeit: Some(fault.detail), ..Self::new(Some(!offender), fault.offence.reason()) }
+    fn against(offender: Colour, forfeit: Forfeit) -> Self {
+        Self { forfeit: Some(forfeit.detail), ..Self::new(Some(!offender), forfeit.reason.name()) }
     }
 }
 
@@ -47,37 +47,41 @@ impl<'a, G: Game> Referee<'a, G> {
         Self { record: opening, spent: [Duration::ZERO; 2], specs, adjudication }
     }
 
-    pub fn play(&mut self, mut players: [&mut dyn Player; 2]) -> Verdict {
-        let verdict = self.play_out(&mut players);
+    pub fn play(&mut self, mut players: [&mut dyn Player; 2]) -> GameResult {
+        let result = self.play_out(&mut players);
         for side in Colour::BOTH {
-            players[side].game_over(side, verdict.winner, &verdict.reason);
+            players[side].game_over(side, result.winner, &result.reason);
         }
-        verdict
+        result
     }
 
-    fn play_out(&mut self, players: &mut [&mut dyn Player; 2]) -> Verdict {
+    fn play_out(&mut self, players: &mut [&mut dyn Player; 2]) -> GameResult {
         let notations = self.specs.map(|spec| spec.protocol.notation());
         for side in Colour::BOTH {
             let setup = setup_text(&self.record.positions()[0], notations[side]);
-            if let Err(fault) = players[side].new_game(setup.as_deref()) {
-                return Verdict::against(side, fault);
+            if let Err(forfeit) = players[side].new_game(setup.as_deref()) {
+                return GameResult::against(side, forfeit);
             }
         }
         let mut texts = notations.map(|notation| move_texts(&self.record, notation));
-        let mut clocks = self.specs.map(Clock::new);
+        let mut clocks = self.specs.map(GameClock::new);
         let mut scores = vec![None; self.record.moves().len()];
         loop {
             let position = *self.record.position();
             let side = position.side();
-            let turn =
-                Turn { moves: &texts[side], side, clock: clocks[side], rival_clock: clocks[!side] };
-            let reply = match players[side].think(&turn) {
+            let request = MoveRequest {
+                moves: &texts[side],
+                side,
+                clock: clocks[side],
+                opponent_clock: clocks[!side],
+            };
+            let reply = match players[side].think(&request) {
                 Ok(reply) => reply,
-                Err(fault) => return Verdict::against(side, fault),
+                Err(forfeit) => return GameResult::against(side, forfeit),
             };
             let mv = match self.accept(reply.action, notations[side]) {
                 Ok(mv) => mv,
-                Err(verdict) => return verdict,
+                Err(result) => return result,
             };
             self.spent[side] += reply.spent;
             if let Some(clock) = &mut clocks[side] {
@@ -88,38 +92,38 @@ impl<'a, G: Game> Referee<'a, G> {
             }
             scores.push(reply.score);
             if let Some(outcome) = self.record.outcome() {
-                return Verdict::new(outcome.winner, outcome.reason);
+                return GameResult::new(outcome.winner, outcome.reason);
             }
-            if let Some((winner, reason)) = self.adjudication.judge(&scores, side) {
-                return Verdict::new(winner, reason);
+            if let Some((winner, reason)) = self.adjudication.adjudicate(&scores, side) {
+                return GameResult::new(winner, reason);
             }
         }
     }
 
     /// Plays a legal move. Anything else ends the game.
-    fn accept(&mut self, action: Action, notation: Notation) -> Result<G::Move, Verdict> {
+    fn accept(&mut self, action: Action, notation: Notation) -> Result<G::Move, GameResult> {
         let side = self.record.position().side();
-        let fault = match action {
+        let forfeit = match action {
             Action::Move(text) => match self.record.play_text(&text, notation) {
                 Ok(mv) => return Ok(mv),
-                Err(error) => Offence::IllegalMove.because(error),
+                Err(error) => ForfeitReason::IllegalMove.because(error),
             },
-            Action::Resign => return Err(Verdict::new(Some(!side), "resignation")),
+            Action::Resign => return Err(GameResult::new(Some(!side), "resignation")),
             Action::ClaimWin if self.record.position().may_declare() => {
-                return Err(Verdict::new(Some(side), "declaration"));
+                return Err(GameResult::new(Some(side), "declaration"));
             }
             Action::ClaimWin => {
-                Offence::FalseClaim.because("claimed a win that the rules do not give")
+                ForfeitReason::FalseClaim.because("claimed a win that the rules do not give")
             }
             Action::ClaimDraw => {
-                Offence::FalseClaim.because("claimed a draw that the rules do not give")
+                ForfeitReason::FalseClaim.because("claimed a draw that the rules do not give")
             }
         };
-        Err(Verdict::against(side, fault))
+        Err(GameResult::against(side, forfeit))
     }
 }
 
-/// A first position as text, unless it is the usual one.
+/// The start position as text, or `None` for the game's standard one.
 pub fn setup_text<G: Game>(start: &G, notation: Notation) -> Option<String> {
     (!is_usual_start(start)).then(|| start.to_text(notation))
 }

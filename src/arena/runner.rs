@@ -1,4 +1,4 @@
-//! Runs a match: resumes it, deals its games to the tables, and saves each result.
+//! Runs a match: resumes it, shares its games among pairs of engines, and saves each result.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -7,56 +7,57 @@ use std::{io, iter, thread};
 
 use serde_json::{Map, Value};
 
-use super::Match;
+use super::config::MatchConfig;
+use super::engine_pair::EnginePair;
 use super::error::MatchError;
 use super::export::{Export, replay};
-use super::journal::{Journal, Played};
+use super::match_game::MatchGame;
+use super::match_log::MatchLog;
 use super::process::ShouldStop;
-use super::table::Table;
-use super::tally::Tally;
+use super::standings::Standings;
 use super::variant::Variant;
 
-/// News of a running match.
-pub enum Event<'a> {
+/// What a running match reports.
+pub enum MatchEvent<'a> {
     Warning(&'a str),
-    /// The engines are ready. The tally holds the games that the log had already.
-    Started(&'a Tally),
+    /// The engines are ready. The standings hold the games that the log had already.
+    Started(&'a Standings),
     /// A game is finished and saved.
-    Finished(&'a Played, &'a Tally),
+    Finished(&'a MatchGame, &'a Standings),
 }
 
-impl<G: Variant> Match<G> {
-    /// Plays until the games are done, the sequential test is decided or `should_stop` says so.
+impl<G: Variant> MatchConfig<G> {
+    /// Plays until the games are done, the SPRT is decided or `should_stop` says so.
     /// Games then in play are dropped. No engine is left running.
     pub fn run(
         &self,
         should_stop: ShouldStop,
-        on_event: &mut dyn FnMut(Event),
-    ) -> Result<Tally, MatchError> {
+        on_event: &mut dyn FnMut(MatchEvent),
+    ) -> Result<Standings, MatchError> {
         let ended = AtomicBool::new(false);
         let should_stop = || ended.load(Relaxed) || should_stop();
-        let mut first_table = Table::new(self, &should_stop);
-        let mut warn = |text: &str| on_event(Event::Warning(text));
-        let mut names = [first_table.audition(0, &mut warn)?, first_table.audition(1, &mut warn)?];
+        let mut first_pair = EnginePair::new(self, &should_stop);
+        let mut warn = |text: &str| on_event(MatchEvent::Warning(text));
+        let mut names = [first_pair.handshake(0, &mut warn)?, first_pair.handshake(1, &mut warn)?];
         if names[0] == names[1] {
             names = [1, 2].map(|engine| format!("{} ({engine})", names[0]));
         }
 
-        let (mut journal, logged) = self.open_journal()?;
+        let (mut match_log, logged) = self.open_log()?;
         let open = |(path, format): &(std::path::PathBuf, _)| {
             Export::<G>::open(path, *format, self.rules, &logged)
         };
         let mut exports = self.exports.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-        let mut tally = Tally::new(names.clone());
-        logged.iter().for_each(|played| tally.add(played));
-        on_event(Event::Started(&tally));
+        let mut standings = Standings::new(names.clone());
+        logged.iter().for_each(|game| standings.add(game));
+        on_event(MatchEvent::Started(&standings));
 
         let is_decided =
-            |tally: &Tally| self.sprt.and_then(|it| it.accepted(tally.pairs)).is_some();
-        ended.store(is_decided(&tally), Relaxed);
-        let done: HashSet<usize> = logged.into_iter().map(|played| played.number).collect();
+            |standings: &Standings| self.sprt.and_then(|it| it.accepted(standings.pairs)).is_some();
+        ended.store(is_decided(&standings), Relaxed);
+        let done: HashSet<usize> = logged.into_iter().map(|game| game.number).collect();
         let next = AtomicUsize::new(1);
-        let deal = || {
+        let next_game = || {
             let numbers = iter::repeat_with(|| next.fetch_add(1, Relaxed));
             let mut numbers = numbers.take_while(|&number| number <= self.games && !should_stop());
             numbers.find(|number| !done.contains(number))
@@ -64,14 +65,14 @@ impl<G: Variant> Match<G> {
 
         thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
-            let more_tables = (1..self.concurrency).map(|_| Table::new(self, &should_stop));
-            for mut table in iter::once(first_table).chain(more_tables) {
-                let (sender, names, deal, should_stop) =
-                    (sender.clone(), &names, &deal, &should_stop);
+            let more_pairs = (1..self.concurrency).map(|_| EnginePair::new(self, &should_stop));
+            for mut engines in iter::once(first_pair).chain(more_pairs) {
+                let (sender, names, next_game, should_stop) =
+                    (sender.clone(), &names, &next_game, &should_stop);
                 scope.spawn(move || {
-                    while let Some(number) = deal() {
-                        let result = table.play(number, names);
-                        // A stop cuts every wait short, which looks like the engine's fault.
+                    while let Some(number) = next_game() {
+                        let result = engines.play(number, names);
+                        // Stopping the match fails every wait, which would be scored as a forfeit.
                         if should_stop() || sender.send(result).is_err() {
                             break;
                         }
@@ -81,16 +82,16 @@ impl<G: Variant> Match<G> {
             drop(sender);
             let collect = || {
                 for result in results {
-                    let played = result?;
-                    journal.iter_mut().try_for_each(|journal| journal.write(&played))?;
-                    exports.iter_mut().try_for_each(|export| export.write(&played))?;
-                    tally.add(&played);
-                    on_event(Event::Finished(&played, &tally));
-                    if is_decided(&tally) {
+                    let game = result?;
+                    match_log.iter_mut().try_for_each(|match_log| match_log.write(&game))?;
+                    exports.iter_mut().try_for_each(|export| export.write(&game))?;
+                    standings.add(&game);
+                    on_event(MatchEvent::Finished(&game, &standings));
+                    if is_decided(&standings) {
                         break;
                     }
                 }
-                Ok(tally)
+                Ok(standings)
             };
             let result = collect();
             ended.store(true, Relaxed);
@@ -98,24 +99,24 @@ impl<G: Variant> Match<G> {
         })
     }
 
-    fn open_journal(&self) -> Result<(Option<Journal>, Vec<Played>), MatchError> {
+    fn open_log(&self) -> Result<(Option<MatchLog>, Vec<MatchGame>), MatchError> {
         let Some(path) = &self.log else { return Ok((None, Vec::new())) };
         let settings = self.settings().map_err(io::Error::other).map_err(MatchError::file(path))?;
         let mut numbers = HashSet::new();
-        let (journal, games) = Journal::open(path, settings, |played| {
-            let number = played.number;
+        let (match_log, games) = MatchLog::open(path, settings, |game| {
+            let number = game.number;
             if number == 0 || !numbers.insert(number) {
                 return Err(format!("game number {number} is out of place"));
             }
-            let (record, opening) = (replay::<G>(played, self.rules)?, self.opening(number));
+            let (record, opening) = (replay::<G>(game, self.rules)?, self.opening(number));
             let same_opening = record.positions()[0].key() == opening.positions()[0].key()
-                && record.moves().get(..played.opening_plies) == Some(opening.moves());
+                && record.moves().get(..game.opening_plies) == Some(opening.moves());
             same_opening.then_some(()).ok_or(format!("game {number} had another opening"))
         })?;
-        Ok((Some(journal), games))
+        Ok((Some(match_log), games))
     }
 
-    /// What must stay the same for games to count in one score.
+    /// The settings that the log records, and that a resumed match may not change.
     fn settings(&self) -> serde_json::Result<Map<String, Value>> {
         let rules = G::rule_options(self.rules).into_iter().map(|rule| (rule.usi, rule.value));
         let fields = [

@@ -1,4 +1,4 @@
-//! What a match needs to know of an engine before it runs.
+//! An engine's command, options and limits, as `--engine` gives them.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -34,7 +34,7 @@ pub enum TimeControl {
 
 /// Where an engine's search ends: at the first of these that it reaches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Limit {
+pub struct EngineLimits {
     pub time: Option<TimeControl>,
     pub nodes: Option<u64>,
     pub depth: Option<u32>,
@@ -53,18 +53,18 @@ pub struct EngineSpec {
     pub protocol: Protocol,
     /// Names and values, in the order to send them. None holds a line break.
     pub options: Vec<(String, String)>,
-    pub limit: Limit,
-    /// How late a move may be.
+    pub limit: EngineLimits,
+    /// How late a move may be: cutechess-cli's `timemargin`.
     #[serde(skip)]
     pub margin: Duration,
-    /// The longest wait for a reply that no clock bounds.
+    /// The longest wait for the handshake, or for a move that has no time limit.
     #[serde(skip)]
     pub timeout: Duration,
 }
 
 impl EngineSpec {
     /// A USI engine with default options.
-    pub fn new(program: impl Into<PathBuf>, limit: Limit) -> Self {
+    pub fn new(program: impl Into<PathBuf>, limit: EngineLimits) -> Self {
         Self {
             name: None,
             program: program.into(),

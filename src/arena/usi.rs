@@ -1,17 +1,17 @@
 //! Drives an engine over USI.
 
-use super::error::{Fault, Offence};
-use super::player::{Action, Declared, Introduction, Player, Reply, Turn};
+use super::error::{Forfeit, ForfeitReason};
+use super::player::{Action, EngineInfo, EngineOption, MoveReply, MoveRequest, Player};
 use super::process::Process;
-use super::spec::{EngineSpec, Limit, TimeControl};
+use super::spec::{EngineLimits, EngineSpec, TimeControl};
 use super::variant::Variant;
 use crate::base::score::MATE;
 use crate::base::{Colour, Score};
 
 pub struct UsiPlayer<'a> {
     process: Process<'a>,
-    introduction: Introduction,
-    limit: Limit,
+    info: EngineInfo,
+    limit: EngineLimits,
     /// The `position` command, up to the moves.
     position: String,
 }
@@ -21,17 +21,17 @@ impl<'a> UsiPlayer<'a> {
         mut process: Process<'a>,
         spec: &EngineSpec,
         rules: G::Rules,
-    ) -> Result<Self, Fault> {
-        let (mut introduction, mut declared) = (Introduction::default(), Vec::new());
+    ) -> Result<Self, Forfeit> {
+        let (mut info, mut declared) = (EngineInfo::default(), Vec::new());
         process.ask("usi", |line| {
             if let Some(name) = line.strip_prefix("id name ") {
-                introduction.name = Some(name.trim().to_owned());
+                info.name = Some(name.trim().to_owned());
             }
             declared.extend(parse_option(line));
             Ok((line == "usiok").then_some(()))
         })?;
 
-        let set = |name: &str, value: &str| match Declared::find(&declared, name) {
+        let set = |name: &str, value: &str| match EngineOption::find(&declared, name) {
             Some(own) if own.kind == "button" => {
                 process.send(&format!("setoption name {}", own.name))
             }
@@ -42,38 +42,38 @@ impl<'a> UsiPlayer<'a> {
         };
         let variant_names = ["USI_Variant", "UCI_Variant"];
         if variant_names.iter().all(|name| spec.option(name).is_none()) {
-            match variant_names.iter().find_map(|name| Declared::find(&declared, name)) {
+            match variant_names.iter().find_map(|name| EngineOption::find(&declared, name)) {
                 Some(option) if option.offers(G::USI_NAME) => set(&option.name, G::USI_NAME),
                 None if G::USI_NAME == "shogi" => {}
                 _ => {
                     let (name, usi_name) = (G::NAME, G::USI_NAME);
                     let cause =
                         format!("does not play {name}: it offers no USI_Variant {usi_name}");
-                    return Err(Offence::Refusal.because(cause));
+                    return Err(ForfeitReason::Refusal.because(cause));
                 }
             }
         }
         for rule in G::rule_options(rules) {
             let offered =
-                Declared::find(&declared, rule.usi).is_some_and(|own| own.offers(rule.value));
+                EngineOption::find(&declared, rule.usi).is_some_and(|own| own.offers(rule.value));
             if offered && spec.option(rule.usi).is_none() {
                 set(rule.usi, rule.value);
             }
         }
         for (name, value) in &spec.options {
             // The protocol reserves `USI_` names, which an engine need not declare.
-            if Declared::find(&declared, name).is_some() || name.starts_with("USI_") {
+            if EngineOption::find(&declared, name).is_some() || name.starts_with("USI_") {
                 set(name, value);
             } else {
-                introduction.unknown_options.push(name.clone());
+                info.unknown_options.push(name.clone());
             }
         }
-        let mut player = Self { process, introduction, limit: spec.limit, position: String::new() };
+        let mut player = Self { process, info, limit: spec.limit, position: String::new() };
         player.await_ready()?;
         Ok(player)
     }
 
-    fn await_ready(&mut self) -> Result<(), Fault> {
+    fn await_ready(&mut self) -> Result<(), Forfeit> {
         self.process.ask("isready", |line| {
             check_for_error(line)?;
             Ok((line == "readyok").then_some(()))
@@ -82,11 +82,11 @@ impl<'a> UsiPlayer<'a> {
 }
 
 impl Player for UsiPlayer<'_> {
-    fn introduction(&self) -> &Introduction {
-        &self.introduction
+    fn info(&self) -> &EngineInfo {
+        &self.info
     }
 
-    fn new_game(&mut self, setup: Option<&str>) -> Result<(), Fault> {
+    fn new_game(&mut self, setup: Option<&str>) -> Result<(), Forfeit> {
         self.position = position_command(setup);
         self.await_ready()?;
         self.process.send("usinewgame");
@@ -94,10 +94,10 @@ impl Player for UsiPlayer<'_> {
         self.await_ready()
     }
 
-    fn think(&mut self, turn: &Turn) -> Result<Reply, Fault> {
+    fn think(&mut self, request: &MoveRequest) -> Result<MoveReply, Forfeit> {
         let command =
-            format!("{}\n{}", with_moves(&self.position, turn.moves), go(self.limit, turn));
-        let (allowance, mut score) = (turn.clock.map(|clock| clock.allowance()), None);
+            format!("{}\n{}", with_moves(&self.position, request.moves), go(self.limit, request));
+        let (allowance, mut score) = (request.clock.map(|clock| clock.allowance()), None);
         let (action, spent) = self.process.ask_within(allowance, &command, "stop", |line| {
             check_for_error(line)?;
             score = parse_score(line).or(score);
@@ -108,7 +108,7 @@ impl Player for UsiPlayer<'_> {
                 text => Action::Move(text.to_owned()),
             }))
         })?;
-        Ok(Reply { action, score, spent })
+        Ok(MoveReply { action, score, spent })
     }
 
     fn game_over(&mut self, side: Colour, winner: Option<Colour>, _: &str) {
@@ -127,14 +127,15 @@ pub fn with_moves(position: &str, moves: &[String]) -> String {
     format!("{position}{word}{}", moves.join(" "))
 }
 
-fn go(limit: Limit, turn: &Turn) -> String {
+fn go(limit: EngineLimits, request: &MoveRequest) -> String {
     let mut command = "go".to_owned();
-    if let Some(own) = turn.clock {
-        // An opponent under another kind of limit is shown with the same clock.
+    if let Some(own) = request.clock {
+        // `go` has one kind of clock for both sides, so an opponent with another kind gets ours.
         let alike =
             |other: &_| std::mem::discriminant(&own.control) == std::mem::discriminant(other);
         let mut clocks = [own; 2];
-        clocks[!turn.side] = turn.rival_clock.filter(|rival| alike(&rival.control)).unwrap_or(own);
+        clocks[!request.side] =
+            request.opponent_clock.filter(|opponent| alike(&opponent.control)).unwrap_or(own);
         let [btime, wtime] = clocks.map(|clock| clock.main_time().as_millis());
         let [binc, winc] = clocks.map(|clock| clock.increment().as_millis());
         command += &match own.control {
@@ -152,19 +153,20 @@ fn go(limit: Limit, turn: &Turn) -> String {
     command
 }
 
-/// Shishi and minase refuse a command with such a line. A resignation after it is no real one.
-fn check_for_error(line: &str) -> Result<(), Fault> {
+/// Shishi and minase refuse a command with such a line. Shishi then resigns, which would hide the
+/// refusal.
+fn check_for_error(line: &str) -> Result<(), Forfeit> {
     match line.strip_prefix("info string error:") {
-        Some(cause) => Err(Offence::Refusal.because(cause.trim())),
+        Some(cause) => Err(ForfeitReason::Refusal.because(cause.trim())),
         None => Ok(()),
     }
 }
 
-fn parse_option(line: &str) -> Option<Declared> {
+fn parse_option(line: &str) -> Option<EngineOption> {
     let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
     let words: Vec<&str> = rest.split_whitespace().collect();
     let values = words.windows(2).filter(|pair| matches!(pair[0], "default" | "var"));
-    Some(Declared {
+    Some(EngineOption {
         name: name.trim().to_owned(),
         kind: (*words.first()?).to_owned(),
         values: values.map(|pair| pair[1].to_owned()).collect(),
@@ -190,7 +192,7 @@ fn parse_score(line: &str) -> Option<Score> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::clock::Clock;
+    use crate::arena::clock::GameClock;
 
     #[test]
     fn scores_come_from_the_best_line_only() {
@@ -208,15 +210,17 @@ mod tests {
 
     #[test]
     fn go_gives_each_clock_to_its_colour() {
-        let limit = |time| Limit { time: Some(time), ..Limit::default() };
-        let as_gote = |own: Limit, rival: Limit| {
-            let [clock, rival_clock] = [own, rival].map(|it| Clock::new(&EngineSpec::new("", it)));
-            go(own, &Turn { moves: &[], side: Colour::Gote, clock, rival_clock })
+        let limit = |time| EngineLimits { time: Some(time), ..EngineLimits::default() };
+        let as_gote = |own: EngineLimits, opponent: EngineLimits| {
+            let [clock, opponent_clock] =
+                [own, opponent].map(|it| GameClock::new(&EngineSpec::new("", it)));
+            go(own, &MoveRequest { moves: &[], side: Colour::Gote, clock, opponent_clock })
         };
         let fast = limit(TimeControl::Fischer { base: 1000, increment: 10 });
         let slow = limit(TimeControl::Fischer { base: 5000, increment: 50 });
         let byoyomi = limit(TimeControl::Byoyomi { base: 0, period: 300 });
-        let capped = Limit { nodes: Some(9), depth: Some(2), ..limit(TimeControl::PerMove(20)) };
+        let capped =
+            EngineLimits { nodes: Some(9), depth: Some(2), ..limit(TimeControl::PerMove(20)) };
         assert_eq!(as_gote(fast, slow), "go btime 5000 wtime 1000 binc 50 winc 10");
         assert_eq!(as_gote(byoyomi, slow), "go btime 0 wtime 0 byoyomi 300");
         assert_eq!(as_gote(capped, slow), "go movetime 20 nodes 9 depth 2");

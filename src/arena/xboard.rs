@@ -3,30 +3,33 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use super::error::{Fault, Offence};
-use super::player::{Action, Declared, Introduction, Player, Reply, Turn, result_text};
+use super::error::{Forfeit, ForfeitReason};
+use super::player::{
+    Action, EngineInfo, EngineOption, MoveReply, MoveRequest, Player, result_text,
+};
 use super::process::Process;
-use super::spec::{EngineSpec, Limit, TimeControl};
+use super::spec::{EngineLimits, EngineSpec, TimeControl};
 use super::variant::Variant;
 use crate::base::{Colour, Score};
 
 /// HaChu crashes unless it is given some memory, as a power of two.
 const DEFAULT_MEGABYTES: &str = "64";
-/// The clock shown to an engine that has none. HaChu needs one, and overflows a far larger one.
-const ENDLESS: Duration = Duration::from_secs(10_000);
+/// The `time` sent to an engine with no time limit. HaChu needs one, and overflows a far larger
+/// one.
+const UNLIMITED_TIME: Duration = Duration::from_secs(10_000);
 /// How long the protocol waits for more features from an engine that has sent no `done`.
 const FEATURE_WAIT: Duration = Duration::from_secs(2);
 /// The wait for the first feature, which includes loading the program on a busy machine.
 const FIRST_FEATURE_WAIT: Duration = Duration::from_secs(5);
-/// The features that this client honours, whatever their value.
+/// The features that the runner accepts, whatever their value.
 const ACCEPTED: &str = "ping setboard usermove memory smp nps myname variants option done debug \
                         colors sigint sigterm draw name analyze";
 
 pub struct XBoardPlayer<'a> {
     process: Process<'a>,
-    introduction: Introduction,
+    info: EngineInfo,
     features: HashMap<String, String>,
-    limit: Limit,
+    limit: EngineLimits,
     variant: &'static str,
     /// How many of the game's moves the engine has seen.
     moves_known: usize,
@@ -38,40 +41,41 @@ impl<'a> XBoardPlayer<'a> {
         mut process: Process<'a>,
         spec: &EngineSpec,
         rules: G::Rules,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, Forfeit> {
         let (features, declared) = negotiate(&mut process, spec.timeout)?;
         let name = features.get("myname").cloned();
         let mut player = Self {
             process,
-            introduction: Introduction { name, ..Introduction::default() },
+            info: EngineInfo { name, ..EngineInfo::default() },
             features,
             limit: spec.limit,
             variant: G::NAME,
             moves_known: 0,
             pings: 0,
         };
-        player.check_abilities().map_err(|cause| Offence::Refusal.because(cause))?;
+        player.check_abilities().map_err(|cause| ForfeitReason::Refusal.because(cause))?;
         if player.has("memory") {
             let chosen = ["memory", "Hash", "USI_Hash"].iter().find_map(|name| spec.option(name));
             player.process.send(&format!("memory {}", chosen.unwrap_or(DEFAULT_MEGABYTES)));
         }
         for rule in G::rule_options(rules) {
-            let own = Declared::find(&declared, rule.xboard).filter(|own| own.offers(rule.value));
+            let own =
+                EngineOption::find(&declared, rule.xboard).filter(|own| own.offers(rule.value));
             if let Some(own) = own.filter(|_| spec.option(rule.xboard).is_none()) {
                 player.process.send(&option_command(own, rule.value));
             }
         }
         for (name, value) in &spec.options {
-            match (Declared::find(&declared, name), name.to_ascii_lowercase().as_str()) {
+            match (EngineOption::find(&declared, name), name.to_ascii_lowercase().as_str()) {
                 (Some(own), _) => player.process.send(&option_command(own, value)),
                 (_, "memory" | "hash" | "usi_hash") if player.has("memory") => {}
                 (_, "cores" | "threads") if player.has("smp") => {
                     player.process.send(&format!("cores {value}"));
                 }
-                _ => player.introduction.unknown_options.push(name.clone()),
+                _ => player.info.unknown_options.push(name.clone()),
             }
         }
-        player.catch_up(|line| line.starts_with("Error"))?;
+        player.synchronise(|line| line.starts_with("Error"))?;
         Ok(player)
     }
 
@@ -80,17 +84,19 @@ impl<'a> XBoardPlayer<'a> {
     }
 
     fn check_abilities(&self) -> Result<(), String> {
-        // The protocol has an engine that lists no variants asked for any.
+        // By the protocol, an engine that lists no variants may be asked for any.
         let variants = self.features.get("variants").map_or(self.variant, String::as_str);
         if !variants.split(',').any(|name| name.trim() == self.variant) {
             return Err(format!("does not play {0}: its variants lack '{0}'", self.variant));
         }
         let cause = match self.limit {
-            Limit { time: Some(TimeControl::Byoyomi { .. }), .. } => "XBoard has no byoyomi",
-            Limit { nodes: Some(_), time: Some(_), .. } => {
+            EngineLimits { time: Some(TimeControl::Byoyomi { .. }), .. } => "XBoard has no byoyomi",
+            EngineLimits { nodes: Some(_), time: Some(_), .. } => {
                 "XBoard cannot limit both nodes and time"
             }
-            Limit { nodes: Some(_), .. } if !self.has("nps") => "takes no node limit (feature nps)",
+            EngineLimits { nodes: Some(_), .. } if !self.has("nps") => {
+                "takes no node limit (feature nps)"
+            }
             _ => return Ok(()),
         };
         Err(format!("{cause}; give it tc=, st= or depth="))
@@ -98,24 +104,25 @@ impl<'a> XBoardPlayer<'a> {
 
     /// Waits until the engine has dealt with all that it was sent, and returns the lines of result
     /// that it printed meanwhile. Without `ping`, only the lines that have come already are read.
-    fn catch_up(&mut self, is_fatal: fn(&str) -> bool) -> Result<Vec<String>, Fault> {
+    fn synchronise(&mut self, is_fatal: fn(&str) -> bool) -> Result<Vec<String>, Forfeit> {
         self.pings += 1;
         let (number, mut results) = (self.pings.to_string(), Vec::new());
-        let hear = |line: &str| {
+        let parse = |line: &str| {
             if is_fatal(line) || line.starts_with("tellusererror") {
-                return Err(Offence::Refusal.because(line));
+                return Err(ForfeitReason::Refusal.because(line));
             }
             results.extend(parse_result(line, Colour::Sente).map(|_| line.to_owned()));
             Ok(line.split_whitespace().eq(["pong", &number]).then_some(()))
         };
         if self.has("ping") {
-            self.process.ask(&format!("ping {number}"), hear)?;
+            self.process.ask(&format!("ping {number}"), parse)?;
         } else {
-            self.process.wait_for(Duration::ZERO, hear)?;
+            self.process.wait_for(Duration::ZERO, parse)?;
         }
         Ok(results)
     }
 
+    /// The commands that set the engine's limits for a game.
     fn level(&self) -> String {
         let mut level = match (self.limit.time, self.limit.nodes) {
             (Some(TimeControl::Fischer { base, increment }), _) => {
@@ -124,7 +131,7 @@ impl<'a> XBoardPlayer<'a> {
             }
             (Some(_), _) => "level 0 1 0".to_owned(),
             (None, Some(nodes)) => format!("st 1\nnps {nodes}"),
-            (None, None) => format!("st {}", ENDLESS.as_secs()),
+            (None, None) => format!("st {}", UNLIMITED_TIME.as_secs()),
         };
         level.extend(self.limit.depth.map(|depth| format!("\nsd {depth}")));
         level
@@ -132,57 +139,58 @@ impl<'a> XBoardPlayer<'a> {
 }
 
 impl Player for XBoardPlayer<'_> {
-    fn introduction(&self) -> &Introduction {
-        &self.introduction
+    fn info(&self) -> &EngineInfo {
+        &self.info
     }
 
-    fn new_game(&mut self, setup: Option<&str>) -> Result<(), Fault> {
+    fn new_game(&mut self, setup: Option<&str>) -> Result<(), Forfeit> {
         self.moves_known = 0;
         // Whatever the engine still says of the last game does not count in this one.
-        self.catch_up(|_| false)?;
+        self.synchronise(|_| false)?;
         self.process.send(&format!("new\nvariant {}\nforce", self.variant));
         if let Some(fen) = setup {
             if !self.has("setboard") {
-                return Err(Offence::Refusal.because("it lacks the feature setboard"));
+                return Err(ForfeitReason::Refusal.because("it lacks the feature setboard"));
             }
             self.process.send(&format!("setboard {fen}"));
         }
         self.process.send(&format!("{}\npost\neasy", self.level()));
-        self.catch_up(is_refusal).map(drop)
+        self.synchronise(is_refusal).map(drop)
     }
 
-    fn think(&mut self, turn: &Turn) -> Result<Reply, Fault> {
+    fn think(&mut self, request: &MoveRequest) -> Result<MoveReply, Forfeit> {
         let prefix = if self.has("usermove") { "usermove " } else { "" };
-        for text in &turn.moves[self.moves_known..] {
+        for text in &request.moves[self.moves_known..] {
             self.process.send(&format!("{prefix}{text}"));
         }
-        self.moves_known = turn.moves.len() + 1;
-        // The referee has seen these moves and the game goes on, so only a resignation counts.
-        let results = self.catch_up(is_refusal)?;
-        if results.iter().any(|line| parse_result(line, turn.side) == Some(Action::Resign)) {
-            return Ok(Reply { action: Action::Resign, score: None, spent: Duration::ZERO });
+        self.moves_known = request.moves.len() + 1;
+        // The referee knows that these moves did not end the game, so it ignores any other claim.
+        let results = self.synchronise(is_refusal)?;
+        if results.iter().any(|line| parse_result(line, request.side) == Some(Action::Resign)) {
+            return Ok(MoveReply { action: Action::Resign, score: None, spent: Duration::ZERO });
         }
 
-        let unclocked = if self.limit.nodes.is_some() { Duration::from_secs(1) } else { ENDLESS };
-        let own = turn.clock.map_or(unclocked, |clock| clock.shown());
-        let rival = turn.rival_clock.map_or(own, |clock| clock.shown());
-        let [own, rival] = [own, rival].map(|time| time.as_millis() / 10);
-        let command = format!("time {own}\notim {rival}\ngo");
-        let allowance = turn.clock.map(|clock| clock.allowance());
+        let unclocked =
+            if self.limit.nodes.is_some() { Duration::from_secs(1) } else { UNLIMITED_TIME };
+        let own = request.clock.map_or(unclocked, |clock| clock.xboard_time());
+        let opponent = request.opponent_clock.map_or(own, |clock| clock.xboard_time());
+        let [own, opponent] = [own, opponent].map(|time| time.as_millis() / 10);
+        let command = format!("time {own}\notim {opponent}\ngo");
+        let allowance = request.clock.map(|clock| clock.allowance());
         let (mut legs, mut score) = (String::new(), None);
         let (action, spent) = self.process.ask_within(allowance, &command, "?", |line| {
             if is_refusal(line) {
-                return Err(Offence::Refusal.because(line));
+                return Err(ForfeitReason::Refusal.because(line));
             }
             score = parse_score(line).or(score);
             let Some(leg) = line.strip_prefix("move ") else {
-                return Ok(parse_result(line, turn.side));
+                return Ok(parse_result(line, request.side));
             };
             legs += leg.trim();
             Ok((!legs.ends_with(',')).then(|| Action::Move(legs.clone())))
         })?;
         self.process.send("force");
-        Ok(Reply { action, score, spent })
+        Ok(MoveReply { action, score, spent })
     }
 
     fn game_over(&mut self, _: Colour, winner: Option<Colour>, reason: &str) {
@@ -194,15 +202,15 @@ impl Player for XBoardPlayer<'_> {
 fn negotiate(
     process: &mut Process,
     timeout: Duration,
-) -> Result<(HashMap<String, String>, Vec<Declared>), Fault> {
+) -> Result<(HashMap<String, String>, Vec<EngineOption>), Forfeit> {
     let (mut features, mut declared) = (HashMap::<String, String>::new(), Vec::new());
     let deadline = Instant::now() + timeout;
     process.send("xboard\nprotover 2");
     loop {
         let left = deadline.saturating_duration_since(Instant::now());
-        let patience = match features.get("done").map(String::as_str) {
+        let wait = match features.get("done").map(String::as_str) {
             Some("0") if left.is_zero() => {
-                return Err(Offence::Hang.because(format!("no 'done=1' within {timeout:?}")));
+                return Err(ForfeitReason::Hang.because(format!("no 'done=1' within {timeout:?}")));
             }
             Some("0") => left,
             None if left.is_zero() => break,
@@ -210,8 +218,8 @@ fn negotiate(
             None => FEATURE_WAIT.min(left),
             Some(_) => break,
         };
-        let hear = |line: &str| Ok(line.starts_with("feature ").then(|| line.to_owned()));
-        let line = process.wait_for(patience, hear)?;
+        let parse = |line: &str| Ok(line.starts_with("feature ").then(|| line.to_owned()));
+        let line = process.wait_for(wait, parse)?;
         if line.is_none() && !features.contains_key("done") {
             break;
         }
@@ -230,7 +238,7 @@ fn is_refusal(line: &str) -> bool {
     line.starts_with("Illegal")
 }
 
-/// The pairs of a `feature` line.
+/// The names and values in a `feature` line.
 fn parse_features(line: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut rest = line.strip_prefix("feature ").unwrap_or_default();
     std::iter::from_fn(move || {
@@ -242,14 +250,14 @@ fn parse_features(line: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-fn parse_option(text: &str) -> Option<Declared> {
+fn parse_option(text: &str) -> Option<EngineOption> {
     let (name, rest) = text.split_once(" -")?;
     let (kind, values) = rest.split_once(' ').unwrap_or((rest, ""));
     let values = values.split("///").map(|value| value.trim().trim_start_matches('*').to_owned());
-    Some(Declared { name: name.to_owned(), kind: kind.to_owned(), values: values.collect() })
+    Some(EngineOption { name: name.to_owned(), kind: kind.to_owned(), values: values.collect() })
 }
 
-fn option_command(option: &Declared, value: &str) -> String {
+fn option_command(option: &EngineOption, value: &str) -> String {
     let name = &option.name;
     match (option.kind.as_str(), value) {
         ("button" | "save" | "reset", _) => format!("option {name}"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::setup::{GameArgs, PositionArgs, with_game};
-use super::{SendError, ThreadArgs, parse_seconds};
+use super::shared::{SendError, ThreadArgs, parse_seconds};
 use crate::base::score::plies_to_mate;
 use crate::game::{Game, GameLine, Notation};
 use crate::search::Playable;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::setup::{GameArgs, GameName, with_game};
-use super::{SendError, ThreadArgs, print_speed};
-use crate::base::isa::InstructionSet;
+use super::shared::{SendError, ThreadArgs, print_speed};
+use crate::base::isa::{InstructionSet, Isa, dispatch};
 use crate::game::{Notation, parse_position};
 use crate::search::Playable;
 use crate::search::{Control, Limits, Request, Searcher};
@@ -30,12 +30,17 @@ pub fn run(args: Args) -> Result<(), SendError> {
     with_game!(args.game, G, rules => search_all::<G>(&args, positions, rules))
 }
 
+/// Asks the token that the hot code is given, so that the output shows what really runs.
+fn instruction_set<I: Isa>(_: I) -> InstructionSet {
+    I::SET
+}
+
 fn search_all<G: Playable>(args: &Args, positions: &str, rules: G::Rules) -> Result<(), SendError> {
     let mut searcher = Searcher::new();
     searcher.prepare::<G>(args.threads.threads.into())?;
     let limits = Limits { depth: Some(args.depth), ..Limits::default() };
     let (mut nodes, mut elapsed) = (0, Duration::ZERO);
-    writeln!(io::stdout(), "instruction set: {}", InstructionSet::current())?;
+    writeln!(io::stdout(), "instruction set: {}", dispatch!(isa => instruction_set(isa)))?;
     for (text, number) in positions.lines().zip(1..) {
         let request = Request::new(parse_position::<G>(text, Notation::Usi, rules)?, limits);
         searcher.clear();

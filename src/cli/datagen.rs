@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::progress::progress_bar;
 use super::setup::{GameName, RulesName};
-use super::{CommandResult, ThreadArgs};
+use super::shared::{CommandResult, ThreadArgs};
 use crate::chu::Chu;
 use crate::nnue::Network;
 use crate::shogi::Shogi;
 use crate::train::self_play::SelfPlay;
-use crate::train::starts::Trainable;
+use crate::train::trainable::Trainable;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,7 +57,7 @@ fn run_for<G: Trainable>(args: &Args, rule_set: Option<u8>) -> CommandResult {
     let network = args.eval_file.as_deref().map(Network::load_for::<G>).transpose()?.map(Arc::new);
     let PlayArgs { games, nodes, seed, .. } = args.play;
     let run = SelfPlay { seed, games, nodes, rule_set, network };
-    let harvest =
+    let summary =
         args.threads.pool()?.install(|| run.run::<G>(&args.output, &progress_bar("games")))?;
-    Ok(writeln!(io::stdout(), "{} games {} positions", harvest.games, harvest.positions)?)
+    Ok(writeln!(io::stdout(), "{} games {} positions", summary.games, summary.positions)?)
 }

@@ -7,8 +7,8 @@ use clap::value_parser;
 use super::datagen::PlayArgs;
 use super::progress::{printer, progress_bar};
 use super::setup::GameName;
-use super::train::RecipeArgs;
-use super::{CommandResult, ThreadArgs};
+use super::shared::{CommandResult, ThreadArgs};
+use super::train::TrainArgs;
 use crate::chu::Chu;
 use crate::shogi::Shogi;
 use crate::train::generation::Generation;
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long)]
     afresh: bool,
     #[command(flatten)]
-    recipe: RecipeArgs,
+    training: TrainArgs,
     /// Games between the new network and the best
     #[arg(long, value_name = "COUNT", default_value_t = 200, value_parser = value_parser!(u16).range(2..))]
     match_games: u16,
@@ -45,7 +45,7 @@ pub fn run(args: Args) -> CommandResult {
         games,
         nodes,
         seed,
-        recipe: args.recipe.recipe(),
+        training: args.training.config(),
         window: args.window,
         afresh: args.afresh,
         program: std::env::current_exe()?,

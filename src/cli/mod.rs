@@ -7,6 +7,7 @@ mod generation;
 mod perft;
 mod progress;
 mod setup;
+mod shared;
 mod solve;
 mod tournament;
 mod train;
@@ -14,17 +15,13 @@ mod train;
 use std::error::Error;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 
+use self::shared::{CommandResult, SendError};
 use crate::base::isa::InstructionSet;
 use crate::search::STACK_BYTES;
-
-/// The error is printed as one line, so it names its cause.
-type CommandResult = Result<(), Box<dyn Error>>;
-type SendError = Box<dyn Error + Send + Sync>;
 
 /// A chu shogi and shogi engine. With no command, it speaks USI, UCI or XBoard on standard input.
 #[derive(Parser)]
@@ -68,7 +65,7 @@ pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("SHISHI_LOG", "off")).init();
     match run(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
-        // The reader has seen enough, as `head` does.
+        // A reader such as `head` closed the pipe, which is no failure.
         Err(error) if is_broken_pipe(&*error) => ExitCode::SUCCESS,
         Err(error) => {
             let _ = writeln!(io::stderr(), "error: {error}");
@@ -108,28 +105,4 @@ fn on_large_stack(command: impl FnOnce() -> Result<(), SendError> + Send) -> Com
 
 fn is_broken_pipe(error: &(dyn Error + 'static)) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
-#[derive(Clone, Copy, clap::Args)]
-struct ThreadArgs {
-    /// How many threads to use
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: u16,
-}
-
-impl ThreadArgs {
-    fn pool(self) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
-        let builder = rayon::ThreadPoolBuilder::new().stack_size(2 * STACK_BYTES);
-        builder.num_threads(self.threads.into()).build()
-    }
-}
-
-fn parse_seconds(text: &str) -> Result<Duration, SendError> {
-    Ok(Duration::try_from_secs_f64(text.trim().parse()?)?)
-}
-
-/// The last line of `perft` and `bench`, as OpenBench reads it.
-fn print_speed(nodes: u64, elapsed: Duration) -> io::Result<()> {
-    let per_second = nodes as f64 / elapsed.as_secs_f64().max(1e-9);
-    writeln!(io::stdout(), "{nodes} nodes {per_second:.0} nps")
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use super::setup::{GameArgs, PositionArgs, with_game};
-use super::{CommandResult, ThreadArgs, print_speed};
+use super::shared::{CommandResult, ThreadArgs, print_speed};
 use crate::game::perft::{self, LastPly, MAX_DEPTH};
 use crate::game::{Game, Notation};
 

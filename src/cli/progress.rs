@@ -11,7 +11,7 @@ pub fn progress_bar(unit: &str) -> ProgressBar {
     ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-/// Prints lines above the bar. A reader that has gone away is no reason to stop the work.
+/// Prints lines above the bar. A closed output pipe is no reason to stop the work.
 pub fn printer(bar: &ProgressBar) -> impl Fn(&str) {
     |line| _ = bar.suspend(|| writeln!(io::stdout(), "{line}"))
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::progress::progress_bar;
 use super::setup::{GameArgs, PositionArgs, with_game};
-use super::{CommandResult, ThreadArgs, parse_seconds};
+use super::shared::{CommandResult, ThreadArgs, parse_seconds};
 use crate::base::text::decode;
 use crate::game::{Mating, Notation, parse_position, position_lines};
 use crate::mate::{Solution, Solver, Verdict};
@@ -42,7 +42,7 @@ pub struct Args {
 }
 
 #[derive(Default)]
-struct Tally {
+struct SolveSummary {
     mates: usize,
     shortest: usize,
     no_mates: usize,
@@ -61,10 +61,10 @@ pub fn run(args: Args) -> CommandResult {
 fn solve_one<G: Mating>(args: &Args, position: &G) -> CommandResult {
     let (mut solver, start) = (Solver::new(args.hash as usize)?, Instant::now());
     let solution = solve(args, &mut solver, position, &AtomicBool::new(false));
-    let mut tally = Tally::default();
-    tally.add(&solution);
+    let mut summary = SolveSummary::default();
+    summary.add(&solution);
     writeln!(io::stdout(), "{}", describe(position, &solution))?;
-    Ok(tally.print(start.elapsed())?)
+    Ok(summary.print(start.elapsed())?)
 }
 
 fn solve_file<G: Mating>(args: &Args, path: &Path, rules: G::Rules) -> CommandResult {
@@ -80,7 +80,7 @@ fn solve_file<G: Mating>(args: &Args, path: &Path, rules: G::Rules) -> CommandRe
 
     let progress = progress_bar("problems");
     progress.set_length(problems.len() as u64);
-    let (start, mut tally) = (Instant::now(), Tally::default());
+    let (start, mut summary) = (Instant::now(), SolveSummary::default());
     let (next, cancelled) = (AtomicUsize::new(0), AtomicBool::new(false));
     let printed = ThreadArgs { threads: threads as u16 }.pool()?.in_place_scope(|scope| {
         let (sender, answers) = mpsc::channel();
@@ -113,11 +113,11 @@ fn solve_file<G: Mating>(args: &Args, path: &Path, rules: G::Rules) -> CommandRe
                 due += 1;
                 progress.suspend(|| match answer {
                     Ok((text, solution)) => {
-                        tally.add(&solution);
+                        summary.add(&solution);
                         writeln!(io::stdout(), "{number}: {text}")
                     }
                     Err(error) => {
-                        tally.refused += 1;
+                        summary.refused += 1;
                         writeln!(io::stderr(), "error: line {number}: {error}")
                     }
                 })?;
@@ -129,8 +129,8 @@ fn solve_file<G: Mating>(args: &Args, path: &Path, rules: G::Rules) -> CommandRe
     });
     progress.finish_and_clear();
     printed?;
-    tally.print(start.elapsed())?;
-    match tally.refused {
+    summary.print(start.elapsed())?;
+    match summary.refused {
         0 => Ok(()),
         refused => Err(format!("{refused} of {} lines could not be read", problems.len()).into()),
     }
@@ -177,7 +177,7 @@ fn describe<G: Mating>(position: &G, solution: &Solution<G::Move>) -> String {
     }
 }
 
-impl Tally {
+impl SolveSummary {
     fn add<M>(&mut self, solution: &Solution<M>) {
         *match solution.verdict {
             Verdict::Mate(_) => &mut self.mates,

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::progress::{printer, progress_bar};
 use super::setup::GameName;
-use super::{CommandResult, ThreadArgs};
+use super::shared::{CommandResult, ThreadArgs};
 use crate::chu::Chu;
 use crate::nnue::{LANES, MAX_WIDTH, Network};
 use crate::shogi::Shogi;
-use crate::train::starts::Trainable;
-use crate::train::trainer::{Recipe, train};
+use crate::train::trainable::Trainable;
+use crate::train::trainer::{TrainConfig, train};
 use crate::train::untrained;
 
 #[derive(clap::Args)]
@@ -27,37 +27,37 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     #[command(flatten)]
-    recipe: RecipeArgs,
+    training: TrainArgs,
     #[command(flatten)]
     threads: ThreadArgs,
 }
 
 #[derive(Clone, Copy, clap::Args)]
-pub struct RecipeArgs {
-    /// Lanes in each side's view: a multiple of 32, up to 512 [default: as it starts, or 32]
+pub struct TrainArgs {
+    /// The width of each accumulator: a multiple of 32, up to 512 [default: as it starts, or 32]
     #[arg(long, value_parser = parse_width)]
     width: Option<usize>,
     /// Passes over the positions
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
-    /// The size of the first steps. It falls evenly to zero
+    /// Adam's first learning rate. It decays linearly to zero
     #[arg(long, value_name = "RATE", default_value_t = 0.002, value_parser = number_in(0.0, 1.0))]
     learning_rate: f32,
     /// How many plies of later scores a label takes in. 1 is the position's own score
     #[arg(long, value_name = "PLIES", default_value_t = 10.0, value_parser = number_in(1.0, 1e6))]
     horizon: f32,
-    /// How firmly the weights are pulled toward where they started
-    #[arg(long, default_value_t = 300.0, value_parser = number_in(0.0, 1e6))]
-    restraint: f32,
+    /// The L2 penalty on the weights' distance from the starting network
+    #[arg(long, alias = "restraint", default_value_t = 300.0, value_parser = number_in(0.0, 1e6))]
+    regularisation: f32,
     /// Thin the games evenly to this many positions. Each takes about 250 bytes of memory
     #[arg(long, value_name = "COUNT", default_value_t = 30_000_000)]
     max_positions: usize,
 }
 
-impl RecipeArgs {
-    pub fn recipe(self) -> Recipe {
-        let Self { width, epochs, learning_rate, horizon, restraint, max_positions } = self;
-        Recipe { width, epochs, learning_rate, horizon, restraint, max_positions }
+impl TrainArgs {
+    pub fn config(self) -> TrainConfig {
+        let Self { width, epochs, learning_rate, horizon, regularisation, max_positions } = self;
+        TrainConfig { width, epochs, learning_rate, horizon, regularisation, max_positions }
     }
 }
 
@@ -81,10 +81,10 @@ pub fn run(args: Args) -> CommandResult {
 }
 
 fn run_for<G: Trainable>(args: &Args) -> CommandResult {
-    let recipe = args.recipe.recipe();
+    let training = args.training.config();
     let start = match &args.from {
         Some(path) => Network::load_for::<G>(path)?,
-        None => untrained::<G>(recipe.width.unwrap_or(LANES)),
+        None => untrained::<G>(training.width.unwrap_or(LANES)),
     };
     // Hours of games or of training must not be lost to a slip on the command line.
     if args.output.metadata().is_ok_and(|file| file.len() > 0) {
@@ -96,6 +96,6 @@ fn run_for<G: Trainable>(args: &Args) -> CommandResult {
         }
     }
     let bar = progress_bar("steps");
-    let work = || train::<G>(recipe, &start, &args.games, &args.output, &bar, &printer(&bar));
+    let work = || train::<G>(training, &start, &args.games, &args.output, &bar, &printer(&bar));
     Ok(args.threads.pool()?.install(work)?)
 }

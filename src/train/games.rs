@@ -7,7 +7,7 @@ use std::{fs, io};
 use bytemuck::{Pod, Zeroable};
 use thiserror::Error;
 
-use super::starts::Trainable;
+use super::trainable::Trainable;
 use crate::arena::{AppendFile, trim_zeros};
 use crate::base::isa::Plain;
 use crate::base::text::decode;
@@ -21,18 +21,18 @@ const WINNERS: [Option<Colour>; 3] = [Some(Colour::Sente), Some(Colour::Gote), N
 const _: () = assert!(cfg!(target_endian = "little"), "the stored formats are little-endian");
 
 #[derive(Debug, Error)]
-#[error("{}: {fault}", path.display())]
+#[error("{}: {kind}", path.display())]
 pub struct GamesError {
     path: PathBuf,
-    fault: Fault,
+    kind: GamesErrorKind,
 }
 
 #[derive(Debug, Error)]
-enum Fault {
+enum GamesErrorKind {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("not a file of self-play games")]
-    Foreign,
+    NotGames,
     #[error("the format has version {0}, and this program reads version {VERSION}")]
     Version(u16),
     #[error("the games are played on {found} files, not {expected}: check --game")]
@@ -56,7 +56,7 @@ struct FileHeader {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct GameHeader {
-    /// Of all that follows it in the game.
+    /// The CRC-32 of the rest of the game.
     checksum: u32,
     number: u32,
     sfen_bytes: u16,
@@ -69,26 +69,26 @@ struct GameHeader {
 /// A move, and the search's score of the position before it. A random move's score is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
-pub struct Ply {
+pub struct ScoredMove {
     pub move_word: u16,
     pub score: i16,
 }
 
-/// A finished game.
+/// A finished game of self-play.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Played {
-    /// With the run's seed, it decides all that is random in the game.
+pub struct SelfPlayGame {
+    /// With the run's seed, this number seeds the game's random choices.
     pub number: u32,
     pub rule_set: u8,
     /// Empty for the usual start.
     pub sfen: String,
     pub random_plies: usize,
-    pub plies: Vec<Ply>,
+    pub plies: Vec<ScoredMove>,
     pub winner: Option<Colour>,
 }
 
-impl Played {
-    /// Shows `visit` each ply with the position before it. `None` if the game breaks the rules.
+impl SelfPlayGame {
+    /// Calls `visit` with each ply and the position before it. `None` if the game breaks the rules.
     pub fn replay<G: Trainable>(&self, mut visit: impl FnMut(usize, &G, G::Move)) -> Option<()> {
         let rules = *G::rule_sets().get(usize::from(self.rule_set))?;
         let mut position = match &*self.sfen {
@@ -128,7 +128,8 @@ impl Played {
         let (header, rest) = bytes.split_at_checked(size_of::<GameHeader>())?;
         let header: GameHeader = bytemuck::pod_read_unaligned(header);
         let (sfen, rest) = rest.split_at_checked(header.sfen_bytes.into())?;
-        let (plies, rest) = rest.split_at_checked(usize::from(header.plies) * size_of::<Ply>())?;
+        let (plies, rest) =
+            rest.split_at_checked(usize::from(header.plies) * size_of::<ScoredMove>())?;
         let length = bytes.len() - rest.len();
         if crc32fast::hash(&bytes[4..length]) != header.checksum {
             return None;
@@ -147,85 +148,86 @@ impl Played {
 
 /// The contents of one file.
 #[derive(Default)]
-pub struct Shard {
+pub struct GamesFile {
     pub seed: u64,
     pub nodes: u32,
-    pub games: Vec<Played>,
+    pub games: Vec<SelfPlayGame>,
     /// Where the last whole game ends. 0 if not even the header was written.
     length: usize,
 }
 
-impl Shard {
+impl GamesFile {
     /// Leaves out a last game that a kill or a power cut left unfinished.
     pub fn read<G: Trainable>(path: &Path) -> Result<Self, GamesError> {
-        let shard = fs::read(path).map_err(Fault::Io).and_then(|bytes| Self::parse::<G>(&bytes));
-        shard.map_err(|fault| GamesError { path: path.to_owned(), fault })
+        let stored =
+            fs::read(path).map_err(GamesErrorKind::Io).and_then(|bytes| Self::parse::<G>(&bytes));
+        stored.map_err(|kind| GamesError { path: path.to_owned(), kind })
     }
 
-    fn parse<G: Trainable>(bytes: &[u8]) -> Result<Self, Fault> {
+    fn parse<G: Trainable>(bytes: &[u8]) -> Result<Self, GamesErrorKind> {
         let mut length = size_of::<FileHeader>();
         if trim_zeros(bytes).is_empty() || bytes.len() < length && bytes.starts_with(&MAGIC) {
             return Ok(Self::default());
         }
         let header = bytes.get(..length).filter(|header| header.starts_with(&MAGIC));
-        let header: FileHeader = bytemuck::pod_read_unaligned(header.ok_or(Fault::Foreign)?);
+        let header: FileHeader =
+            bytemuck::pod_read_unaligned(header.ok_or(GamesErrorKind::NotGames)?);
         if header.version != VERSION {
-            return Err(Fault::Version(header.version));
+            return Err(GamesErrorKind::Version(header.version));
         }
         if usize::from(header.board_size) != G::SIZE {
-            return Err(Fault::Game { found: header.board_size, expected: G::SIZE });
+            return Err(GamesErrorKind::Game { found: header.board_size, expected: G::SIZE });
         }
         let mut games = Vec::new();
-        while let Some((game, bytes)) = Played::from_bytes(&bytes[length..]) {
-            game.replay::<G>(|_, _, _| {}).ok_or(Fault::Damaged(length))?;
+        while let Some((game, bytes)) = SelfPlayGame::from_bytes(&bytes[length..]) {
+            game.replay::<G>(|_, _, _| {}).ok_or(GamesErrorKind::Damaged(length))?;
             games.push(game);
             length += bytes;
         }
         // An interrupted write leaves less than one game, then perhaps zeros, and nothing whole.
         let tail = &bytes[length..];
         let written = trim_zeros(tail).len();
-        if written > 1024 + G::MAX_PLIES * size_of::<Ply>()
-            || (1..written).any(|start| Played::from_bytes(&tail[start..]).is_some())
+        if written > 1024 + G::MAX_PLIES * size_of::<ScoredMove>()
+            || (1..written).any(|start| SelfPlayGame::from_bytes(&tail[start..]).is_some())
         {
-            return Err(Fault::Damaged(length));
+            return Err(GamesErrorKind::Damaged(length));
         }
         Ok(Self { seed: header.seed, nodes: header.nodes, games, length })
     }
 }
 
 /// Adds games to a file, each with one write, so that a killed run keeps all that it finished.
-pub struct ShardWriter {
+pub struct GamesWriter {
     path: PathBuf,
     file: AppendFile,
     /// The numbers of the games that the file held when it was opened.
     pub finished: HashSet<u32>,
 }
 
-impl ShardWriter {
+impl GamesWriter {
     /// Starts a file, or carries on with one that the same settings started.
     pub fn open<G: Trainable>(path: &Path, seed: u64, nodes: u32) -> Result<Self, GamesError> {
-        Self::resume::<G>(path, seed, nodes)
-            .map_err(|fault| GamesError { path: path.into(), fault })
+        Self::resume::<G>(path, seed, nodes).map_err(|kind| GamesError { path: path.into(), kind })
     }
 
-    fn resume<G: Trainable>(path: &Path, seed: u64, nodes: u32) -> Result<Self, Fault> {
+    fn resume<G: Trainable>(path: &Path, seed: u64, nodes: u32) -> Result<Self, GamesErrorKind> {
         let (mut file, bytes) = AppendFile::open(path)?;
-        let shard = Shard::parse::<G>(&bytes)?;
-        if shard.length > 0 && (shard.seed, shard.nodes) != (seed, nodes) {
-            return Err(Fault::OtherRun { seed: shard.seed, nodes: shard.nodes });
+        let stored = GamesFile::parse::<G>(&bytes)?;
+        if stored.length > 0 && (stored.seed, stored.nodes) != (seed, nodes) {
+            return Err(GamesErrorKind::OtherRun { seed: stored.seed, nodes: stored.nodes });
         }
-        file.truncate(shard.length)?;
-        if shard.length == 0 {
+        file.truncate(stored.length)?;
+        if stored.length == 0 {
             let board_size = G::SIZE as u16;
             let header = FileHeader { magic: MAGIC, version: VERSION, board_size, nodes, seed };
             file.append(bytemuck::bytes_of(&header))?;
         }
-        let finished = shard.games.iter().map(|game| game.number).collect();
+        let finished = stored.games.iter().map(|game| game.number).collect();
         Ok(Self { path: path.to_owned(), file, finished })
     }
 
-    pub fn append(&mut self, game: &Played) -> Result<(), GamesError> {
+    pub fn append(&mut self, game: &SelfPlayGame) -> Result<(), GamesError> {
         let written = self.file.append(&game.to_bytes());
-        written.map_err(|error| GamesError { path: self.path.clone(), fault: error.into() })
+        written.map_err(|error| GamesError { path: self.path.clone(), kind: error.into() })
     }
 }

@@ -1,4 +1,5 @@
-//! One turn of the training loop: play, train, and match the result against the network that played.
+//! One generation of the training loop: play, train, and match the result against the network that
+//! played.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,27 +7,28 @@ use std::{fs, io};
 
 use indicatif::ProgressBar;
 
+use super::error::TrainError;
+use super::factors::untrained;
 use super::self_play::SelfPlay;
-use super::starts::Trainable;
-use super::trainer::{Recipe, train};
-use super::{TrainError, untrained};
-use crate::arena::{Adjudication, EngineSpec, Event, Limit, Match, Openings};
-use crate::arena::{RANDOM_PLIES, ResignRule, Tally, Variant};
+use super::trainable::Trainable;
+use super::trainer::{TrainConfig, train};
+use crate::arena::{Adjudication, EngineLimits, EngineSpec, MatchConfig, MatchEvent, Openings};
+use crate::arena::{RANDOM_PLIES, ResignRule, Standings, Variant};
 use crate::base::file::replace;
 use crate::base::zobrist_key;
 use crate::nnue::Network;
 
 /// The network that plays: the last to have won its match.
-const CHAMPION: &str = "best.nnue";
+const BEST_NETWORK: &str = "best.nnue";
 
 /// Generation N keeps its files in `folder/N/`, and is finished once that holds a `result`. Each
-/// step carries on from its file, so a run that was stopped loses little.
+/// stage resumes from its file, so a run that was stopped loses little.
 pub struct Generation {
     pub folder: PathBuf,
     pub games: u32,
     pub nodes: u32,
     pub seed: u64,
-    pub recipe: Recipe,
+    pub training: TrainConfig,
     /// How many generations' games are trained on, this one included.
     pub window: u32,
     /// Training starts from the material values, and not from the network that played.
@@ -49,20 +51,20 @@ impl Generation {
         let [games, candidate, result] =
             ["games", "candidate.nnue", "result"].map(|name| self.file(number, name));
         fs::create_dir_all(self.folder.join(number.to_string())).map_err(failed)?;
-        let champion = self.folder.join(CHAMPION);
+        let best = self.folder.join(BEST_NETWORK);
         // A winner would overwrite the network that a link points to, which may be its only copy.
-        if champion.symlink_metadata().is_ok_and(|file| !file.is_file()) {
-            return Err(failed(io::Error::other(format!("{CHAMPION} is not a regular file"))));
+        if best.symlink_metadata().is_ok_and(|file| !file.is_file()) {
+            return Err(failed(io::Error::other(format!("{BEST_NETWORK} is not a regular file"))));
         }
-        if !champion.exists() {
-            G::embedded().save(&champion)?;
+        if !best.exists() {
+            G::embedded().save(&best)?;
         }
-        let network = Arc::new(Network::load_for::<G>(&champion)?);
+        let network = Arc::new(Network::load_for::<G>(&best)?);
 
         if !candidate.exists() {
-            let width = self.recipe.width.unwrap_or(network.width());
+            let width = self.training.width.unwrap_or(network.width());
             let start = if self.afresh { &untrained::<G>(width) } else { &*network };
-            self.recipe.width_from(start)?;
+            self.training.width_from(start)?;
             report(&format!("generation {number}: playing"));
             let self_play = SelfPlay {
                 seed: zobrist_key(self.seed) ^ u64::from(number),
@@ -79,23 +81,23 @@ impl Generation {
             let files = recent.map(|number| self.file(number, "games"));
             let files: Vec<_> = files.filter(|file| file.exists()).collect();
             let checkpoint = self.file(number, "checkpoint.nnue");
-            train::<G>(self.recipe, start, &files, &checkpoint, bar, report)?;
+            train::<G>(self.training, start, &files, &checkpoint, bar, report)?;
             Network::load(&checkpoint)?.save(&candidate)?;
             fs::remove_file(checkpoint).map_err(failed)?;
         }
 
         report(&format!("generation {number}: matching"));
-        let tally = self.play_match::<G>(number, [&candidate, &champion], bar)?;
-        let has_won = tally.wins > tally.losses;
+        let standings = self.play_match::<G>(number, [&candidate, &best], bar)?;
+        let has_won = standings.wins > standings.losses;
         if has_won {
-            Network::load(&candidate)?.save(&champion)?;
+            Network::load(&candidate)?.save(&best)?;
         }
-        let elo = tally.pairs.elo().map(|elo| format!(", Elo {elo}")).unwrap_or_default();
+        let elo = standings.pairs.elo().map(|elo| format!(", Elo {elo}")).unwrap_or_default();
         let line = format!(
-            "generation {number}: {} - {} - {}{elo}; {CHAMPION} {}",
-            tally.wins,
-            tally.losses,
-            tally.draws,
+            "generation {number}: {} - {} - {}{elo}; {BEST_NETWORK} {}",
+            standings.wins,
+            standings.losses,
+            standings.draws,
             if has_won { "is replaced" } else { "stays" }
         );
         replace(&result, format!("{line}\n").as_bytes()).map_err(failed)?;
@@ -120,8 +122,8 @@ impl Generation {
         number: u32,
         networks: [&Path; 2],
         bar: &ProgressBar,
-    ) -> Result<Tally, TrainError> {
-        let limit = Limit { nodes: Some(self.match_nodes), ..Limit::default() };
+    ) -> Result<Standings, TrainError> {
+        let limit = EngineLimits { nodes: Some(self.match_nodes), ..EngineLimits::default() };
         let engine = |network: &Path| {
             // The engines start in the folder, so that its name need not pass through the protocol.
             let name = network.strip_prefix(&self.folder).unwrap_or(network).display().to_string();
@@ -132,22 +134,26 @@ impl Generation {
                 ..EngineSpec::new(&self.program, limit)
             }
         };
-        let plan = Match::<G> {
+        let config = MatchConfig::<G> {
             concurrency: rayon::current_num_threads(),
             openings: Openings::Random { plies: RANDOM_PLIES, seed: number.into() },
             adjudication: Adjudication {
-                resign: Some(ResignRule { moves: 3, score: G::DECISIVE, two_sided: true }),
+                resign: Some(ResignRule {
+                    moves: 3,
+                    score: G::ADJUDICATION_SCORE,
+                    two_sided: true,
+                }),
                 draw: None,
                 max_moves: Some(G::MAX_PLIES / 2),
             },
             log: Some(self.file(number, "match.jsonl")),
-            ..Match::new(networks.map(engine), G::Rules::default(), self.match_games)
+            ..MatchConfig::new(networks.map(engine), G::Rules::default(), self.match_games)
         };
         bar.reset();
         bar.set_length(self.match_games as u64);
-        Ok(plan.run(&|| false, &mut |event| {
-            if let Event::Started(tally) | Event::Finished(_, tally) = event {
-                bar.set_position(tally.games() as u64);
+        Ok(config.run(&|| false, &mut |event| {
+            if let MatchEvent::Started(standings) | MatchEvent::Finished(_, standings) = event {
+                bar.set_position(standings.games() as u64);
             }
         })?)
     }

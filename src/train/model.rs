@@ -1,4 +1,4 @@
-//! A network in floating point, with its loss and the gradient of that.
+//! The NNUE in floating point, with its forward and backward passes.
 
 use std::marker::PhantomData;
 
@@ -6,15 +6,16 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::factors::untrained;
-use super::samples::{Sample, expectation};
-use super::starts::Trainable;
+use super::samples::{Sample, expected_result};
+use super::trainable::Trainable;
 use crate::base::isa::dispatch;
 use crate::nnue::{
     FeatureIndex, LANES, LINEAR_LANES, LINEAR_POINTS, MAX_WIDTH, Network, ONE, OUTPUT_POINTS,
     PHASES,
 };
 
-/// Part of a row. Loops over its lanes compile to the vectors of the instruction set in use.
+/// A block of consecutive neurons. Loops over its lanes compile to the vectors of the instruction
+/// set in use.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Lanes(pub [f32; LANES]);
@@ -32,31 +33,32 @@ impl Lanes {
     }
 }
 
-/// What the gradient needs from scoring a sample, for the mover's view and the other.
-pub struct Scratch {
-    rows: [Vec<usize>; 2],
-    sums: [[Lanes; MAX_WIDTH / LANES]; 2],
+/// What the backward pass needs from the forward one, for the side to move and then the other.
+pub struct Activations {
+    /// Where the weights of each active feature start.
+    features: [Vec<usize>; 2],
+    accumulators: [[Lanes; MAX_WIDTH / LANES]; 2],
 }
 
-impl Scratch {
+impl Activations {
     pub fn new() -> Self {
-        Self { rows: Default::default(), sums: Zeroable::zeroed() }
+        Self { features: Default::default(), accumulators: Zeroable::zeroed() }
     }
 }
 
 pub struct Model<G> {
-    /// In a row.
+    /// The width of an accumulator, in blocks of [`Lanes`].
     pub blocks: usize,
     /// Laid out as [`Network::weights`].
     pub weights: Vec<Lanes>,
-    sights: Vec<FeatureIndex>,
+    feature_indices: Vec<FeatureIndex>,
     game: PhantomData<G>,
 }
 
 impl<G: Trainable> Model<G> {
     const BIAS_ROW: usize = G::GEOMETRY.features() - G::GEOMETRY.first_feature();
 
-    /// Any lanes that `width` adds are untrained, and start with no say in the score.
+    /// Any neurons that `width` adds are untrained, and start with output weights of zero.
     pub fn new(network: &Network, width: usize) -> Self {
         let mut stored = untrained::<G>(width).weights().to_vec();
         stored[(Self::BIAS_ROW + 1) * width..].fill(0);
@@ -70,7 +72,7 @@ impl<G: Trainable> Model<G> {
         Self {
             blocks: width / LANES,
             weights,
-            sights: G::GEOMETRY.feature_indices(),
+            feature_indices: G::GEOMETRY.feature_indices(),
             game: PhantomData,
         }
     }
@@ -82,77 +84,87 @@ impl<G: Trainable> Model<G> {
         Network::new(G::GEOMETRY, self.blocks * LANES, &weights)
     }
 
-    /// The points that each of a view's linear lanes gives for a weight of 1.
+    /// The points that a weight of 1 gives in each of a perspective's linear (PSQT) lanes.
     #[inline(always)]
     fn linear_points(sample: &Sample, side: usize) -> [f32; LINEAR_LANES] {
         let points = [LINEAR_POINTS, -LINEAR_POINTS][side] as f32;
         [points, points * (2.0 * f32::from(sample.phases[side]) / PHASES as f32 - 1.0)]
     }
 
+    /// The evaluation: the linear lanes, and the output layer over the SCReLU of both accumulators.
     #[inline(always)]
-    pub fn score(&self, sample: &Sample, scratch: &mut Scratch) -> f32 {
+    pub fn forward(&self, sample: &Sample, activations: &mut Activations) -> f32 {
         let (blocks, extra) = (self.blocks, &self.weights[Self::BIAS_ROW * self.blocks..]);
-        let (mut straight, mut hidden) = (extra[0].0[0] * LINEAR_POINTS as f32, Lanes::ZERO);
+        let (mut linear, mut hidden) = (extra[0].0[0] * LINEAR_POINTS as f32, Lanes::ZERO);
         for side in 0..2 {
-            let (rows, view) = (&mut scratch.rows[side], sample.views[side].into());
-            rows.resize(2 * sample.figures.len(), 0);
-            for (pair, &figure) in rows.as_chunks_mut().0.iter_mut().zip(&sample.figures) {
-                let rows = G::GEOMETRY.features_of(&self.sights, view, figure);
+            let (features, perspective) =
+                (&mut activations.features[side], sample.perspectives[side].into());
+            features.resize(2 * sample.pieces.len(), 0);
+            for (pair, &piece) in features.as_chunks_mut().0.iter_mut().zip(&sample.pieces) {
+                let rows = G::GEOMETRY.features_of(&self.feature_indices, perspective, piece);
                 *pair = rows.map(|row| (row - G::GEOMETRY.first_feature()) * blocks);
             }
-            let first_sign = G::GEOMETRY.threat_feature(0) - G::GEOMETRY.first_feature();
-            rows.extend(sample.signs(side).iter().map(|sign| (first_sign + sign.index()) * blocks));
+            let first_threat = G::GEOMETRY.threat_feature(0) - G::GEOMETRY.first_feature();
+            features.extend(
+                sample.threats(side).iter().map(|threat| (first_threat + threat.index()) * blocks),
+            );
             for block in 0..blocks {
-                let mut sum = extra[block];
+                let mut accumulator = extra[block];
                 if block == 0 {
-                    sum.0[..LINEAR_LANES].fill(0.0);
+                    accumulator.0[..LINEAR_LANES].fill(0.0);
                 }
-                for &row in &*rows {
-                    sum.add(&self.weights[row + block]);
+                for &feature in &*features {
+                    accumulator.add(&self.weights[feature + block]);
                 }
                 let outputs = &extra[(1 + side) * blocks + block];
                 for lane in 0..LANES {
-                    let clipped = sum.0[lane].clamp(0.0, 1.0);
+                    let clipped = accumulator.0[lane].clamp(0.0, 1.0);
                     hidden.0[lane] += clipped * clipped * outputs.0[lane];
                 }
-                scratch.sums[side][block] = sum;
+                activations.accumulators[side][block] = accumulator;
             }
-            let (points, sums) = (Self::linear_points(sample, side), &scratch.sums[side][0].0);
-            straight += points[0] * sums[0] + points[1] * sums[1];
+            let (points, accumulators) =
+                (Self::linear_points(sample, side), &activations.accumulators[side][0].0);
+            linear += points[0] * accumulators[0] + points[1] * accumulators[1];
         }
-        straight + hidden.0.iter().sum::<f32>() * OUTPUT_POINTS as f32
+        linear + hidden.0.iter().sum::<f32>() * OUTPUT_POINTS as f32
     }
 
-    /// Returns the sample's squared error, and adds the gradient of that, weighted, to `gradient`.
+    /// Returns the sample's squared error, and adds its weighted gradient to `gradient`.
     #[inline(always)]
-    pub fn learn(&self, sample: &Sample, scratch: &mut Scratch, gradient: &mut [Lanes]) -> f32 {
-        let expected = expectation::<G>(self.score(sample, scratch));
+    pub fn backward(
+        &self,
+        sample: &Sample,
+        activations: &mut Activations,
+        gradient: &mut [Lanes],
+    ) -> f32 {
+        let expected = expected_result::<G>(self.forward(sample, activations));
         let error = expected - sample.label;
-        let per_point =
-            2.0 * sample.weight * error * expected * (1.0 - expected) / G::POINTS_PER_LOGIT;
-        let per_output = per_point * OUTPUT_POINTS as f32;
+        let d_score = 2.0 * sample.weight * error * expected * (1.0 - expected) / G::EVAL_SCALE;
+        let d_hidden = d_score * OUTPUT_POINTS as f32;
         for side in 0..2 {
             for block in 0..self.blocks {
                 let outputs = (Self::BIAS_ROW + 1 + side) * self.blocks + block;
-                let (sum, weights) = (scratch.sums[side][block], self.weights[outputs]);
-                let (mut of_outputs, mut of_sum) = (Lanes::ZERO, Lanes::ZERO);
+                let (accumulator, weights) =
+                    (activations.accumulators[side][block], self.weights[outputs]);
+                let (mut d_outputs, mut d_accumulator) = (Lanes::ZERO, Lanes::ZERO);
                 for lane in 0..LANES {
-                    let clipped = sum.0[lane].clamp(0.0, 1.0);
-                    let slope = if clipped < 1.0 { 2.0 * clipped } else { 0.0 };
-                    of_outputs.0[lane] = per_output * clipped * clipped;
-                    of_sum.0[lane] = per_output * weights.0[lane] * slope;
+                    let clipped = accumulator.0[lane].clamp(0.0, 1.0);
+                    let d_screlu = if clipped < 1.0 { 2.0 * clipped } else { 0.0 };
+                    d_outputs.0[lane] = d_hidden * clipped * clipped;
+                    d_accumulator.0[lane] = d_hidden * weights.0[lane] * d_screlu;
                 }
-                let mut of_bias = of_sum;
+                let mut d_bias = d_accumulator;
                 if block == 0 {
-                    let linear = Self::linear_points(sample, side).map(|points| per_point * points);
-                    of_sum.0[..LINEAR_LANES].copy_from_slice(&linear);
-                    of_bias.0[..LINEAR_LANES].copy_from_slice(&[[linear[0], 0.0][side], 0.0]);
-                    of_outputs.0[..LINEAR_LANES].fill(0.0);
+                    let linear = Self::linear_points(sample, side).map(|points| d_score * points);
+                    d_accumulator.0[..LINEAR_LANES].copy_from_slice(&linear);
+                    d_bias.0[..LINEAR_LANES].copy_from_slice(&[[linear[0], 0.0][side], 0.0]);
+                    d_outputs.0[..LINEAR_LANES].fill(0.0);
                 }
-                gradient[outputs].add(&of_outputs);
-                gradient[Self::BIAS_ROW * self.blocks + block].add(&of_bias);
-                for &row in &scratch.rows[side] {
-                    gradient[row + block].add(&of_sum);
+                gradient[outputs].add(&d_outputs);
+                gradient[Self::BIAS_ROW * self.blocks + block].add(&d_bias);
+                for &feature in &activations.features[side] {
+                    gradient[feature + block].add(&d_accumulator);
                 }
             }
         }
@@ -162,9 +174,9 @@ impl<G: Trainable> Model<G> {
     /// The mean squared error.
     pub fn loss(&self, samples: &[Sample]) -> f64 {
         let errors = samples.par_chunks(1024).map(|chunk| {
-            let (mut scratch, mut total) = (Scratch::new(), 0.0);
+            let (mut activations, mut total) = (Activations::new(), 0.0);
             dispatch!(_isa => for sample in chunk {
-                let error = expectation::<G>(self.score(sample, &mut scratch)) - sample.label;
+                let error = expected_result::<G>(self.forward(sample, &mut activations)) - sample.label;
                 total += f64::from(error * error);
             });
             total

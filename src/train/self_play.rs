@@ -8,65 +8,70 @@ use fastrand::Rng;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::games::{GamesError, Played, Ply, ShardWriter};
-use super::starts::Trainable;
+use super::games::{GamesError, GamesWriter, ScoredMove, SelfPlayGame};
+use super::trainable::Trainable;
 use crate::arena::random_opening;
 use crate::base::{Colour, MoveWord, Score, zobrist_key};
 use crate::game::{GameLine, Notation};
 use crate::nnue::Network;
 use crate::search::{Control, Limits, Request, Searcher};
 
-/// An opening that leaves either side further ahead than this is drawn again.
-const OPENING_LEAD: Score = 1000;
-/// A game is given to the side that keeps a decisive lead for this many plies.
-const DECISIVE_PLIES: i32 = 6;
+/// An opening that leaves either side further ahead than this is replaced by another.
+const MAX_OPENING_SCORE: Score = 1000;
+/// A win is adjudicated once a side has kept [`Trainable::ADJUDICATION_SCORE`] for this many plies.
+const ADJUDICATION_PLIES: i32 = 6;
 /// One game in this many is played to its end, so that the network learns to finish.
 const PLAYED_OUT: u32 = 6;
-/// An iteration is cut short at this multiple of the nodes for a move.
-const NODE_OVERRUN: u64 = 8;
+/// The hard node limit of a move, as a multiple of the soft one.
+const HARD_NODE_FACTOR: u64 = 8;
 
 /// A run of games. Each depends on these settings and its number alone, whatever the threads.
 pub struct SelfPlay {
     pub seed: u64,
     pub games: u32,
-    /// No iteration starts after this many.
+    /// The soft node limit of a move: no iteration starts after this many.
     pub nodes: u32,
-    /// A place in [`Trainable::rule_sets`]. With none, the games take turns.
+    /// An index into [`Trainable::rule_sets`]. With none, the games alternate between them.
     pub rule_set: Option<u8>,
-    /// In place of the embedded one.
+    /// The network that plays, if not the embedded one.
     pub network: Option<Arc<Network>>,
 }
 
 /// What a run added to its file.
 #[derive(Default)]
-pub struct Harvest {
+pub struct SelfPlaySummary {
     pub games: u64,
     pub positions: u64,
 }
 
 impl SelfPlay {
     /// Plays, on the current rayon pool, the games that the file lacks.
-    pub fn run<G: Trainable>(&self, path: &Path, bar: &ProgressBar) -> Result<Harvest, GamesError> {
-        let mut writer = ShardWriter::open::<G>(path, self.seed, self.nodes)?;
+    pub fn run<G: Trainable>(
+        &self,
+        path: &Path,
+        bar: &ProgressBar,
+    ) -> Result<SelfPlaySummary, GamesError> {
+        let mut writer = GamesWriter::open::<G>(path, self.seed, self.nodes)?;
         let finished = std::mem::take(&mut writer.finished);
         bar.set_length(self.games.into());
         bar.set_position(finished.len() as u64);
         bar.reset_eta();
-        let (output, next) = (Mutex::new((writer, Harvest::default())), AtomicU64::new(0));
+        let (output, next) = (Mutex::new((writer, SelfPlaySummary::default())), AtomicU64::new(0));
         (0..rayon::current_num_threads()).into_par_iter().try_for_each(|_| {
             let mut searcher = Searcher::new();
             searcher.set_network(self.network.clone());
-            // A table that fits in the cache is faster. The usual one serves if this fails.
+            // A transposition table that fits in the CPU's cache is faster. If this fails, the
+            // default one serves.
             let _ = searcher.set_hash(1 + self.nodes as usize / 4000);
             let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let numbers = numbers.take_while(|&n| n < self.games.into()).map(|n| n as u32);
             for number in numbers.filter(|number| !finished.contains(number)) {
                 let game = self.play::<G>(&mut searcher, number);
-                let (writer, harvest) = &mut *output.lock().unwrap_or_else(PoisonError::into_inner);
+                let (writer, summary) = &mut *output.lock().unwrap_or_else(PoisonError::into_inner);
                 writer.append(&game)?;
-                harvest.games += 1;
-                harvest.positions += (game.plies.len() - game.random_plies) as u64;
-                bar.set_message(format!("{} positions", harvest.positions));
+                summary.games += 1;
+                summary.positions += (game.plies.len() - game.random_plies) as u64;
+                bar.set_message(format!("{} positions", summary.positions));
                 bar.inc(1);
             }
             Ok(())
@@ -74,18 +79,18 @@ impl SelfPlay {
         Ok(output.into_inner().unwrap_or_else(PoisonError::into_inner).1)
     }
 
-    pub fn play<G: Trainable>(&self, searcher: &mut Searcher, number: u32) -> Played {
+    pub fn play<G: Trainable>(&self, searcher: &mut Searcher, number: u32) -> SelfPlayGame {
         // Hashing twice keeps the games of neighbouring seeds apart.
         let mut rng = Rng::with_seed(zobrist_key(zobrist_key(self.seed) ^ u64::from(number)));
         let rule_sets = G::rule_sets();
         let rule_set = self.rule_set.unwrap_or((number % rule_sets.len() as u32) as u8);
         let rules = rule_sets[usize::from(rule_set)];
         searcher.clear();
-        let mut record = self.fair_opening::<G>(searcher, rules, &mut rng);
-        let random = |mv: &G::Move| Ply { move_word: mv.word(), score: 0 };
+        let mut record = self.balanced_opening::<G>(searcher, rules, &mut rng);
+        let random = |mv: &G::Move| ScoredMove { move_word: mv.word(), score: 0 };
         let mut plies: Vec<_> = record.moves().iter().map(random).collect();
         let (random_plies, is_played_out) = (plies.len(), rng.u32(..PLAYED_OUT) == 0);
-        // How long sente has had a decisive lead, or below 0, gote.
+        // For how many plies sente has had a winning score, or if negative, gote.
         let mut streak: i32 = 0;
         let winner = loop {
             let side = record.position().side();
@@ -93,42 +98,42 @@ impl SelfPlay {
                 break outcome.winner;
             } else if record.position().may_declare() {
                 break Some(side);
-            } else if streak.abs() >= DECISIVE_PLIES && !is_played_out {
+            } else if streak.abs() >= ADJUDICATION_PLIES && !is_played_out {
                 break Some(if streak > 0 { Colour::Sente } else { Colour::Gote });
             } else if plies.len() >= G::MAX_PLIES {
                 break None;
             }
-            let (mv, score) = self.think(searcher, &record);
-            let leader = ([score, -score][side] / G::DECISIVE).signum();
+            let (mv, score) = self.search(searcher, &record);
+            let leader = ([score, -score][side] / G::ADJUDICATION_SCORE).signum();
             streak = if leader == streak.signum() { streak + leader } else { leader };
-            plies.push(Ply { move_word: mv.word(), score: score as i16 });
+            plies.push(ScoredMove { move_word: mv.word(), score: score as i16 });
             record.play(mv);
         };
         let start = &record.positions()[0];
         let is_usual = start.key() == G::start(rules).key();
         let sfen = if is_usual { String::new() } else { start.to_text(Notation::Usi) };
-        Played { number, rule_set, sfen, random_plies, plies, winner }
+        SelfPlayGame { number, rule_set, sfen, random_plies, plies, winner }
     }
 
-    fn fair_opening<G: Trainable>(
+    fn balanced_opening<G: Trainable>(
         &self,
         searcher: &mut Searcher,
         rules: G::Rules,
         rng: &mut Rng,
     ) -> GameLine<G> {
-        // The bar rises, so that even a network that finds nothing fair gets a game.
-        let mut lead = OPENING_LEAD;
+        // The limit grows, so that the loop ends even if the network finds no opening balanced.
+        let mut lead = MAX_OPENING_SCORE;
         loop {
             let record = random_opening(G::set_up(rules, rng), rng.usize(G::RANDOM_PLIES), rng);
-            if record.outcome().is_none() && self.think(searcher, &record).1.abs() <= lead {
+            if record.outcome().is_none() && self.search(searcher, &record).1.abs() <= lead {
                 return record;
             }
             lead += lead / 16;
         }
     }
 
-    /// The game is not over.
-    fn think<G: Trainable>(
+    /// The best move and its score. The game must not be over.
+    fn search<G: Trainable>(
         &self,
         searcher: &mut Searcher,
         record: &GameLine<G>,
@@ -136,7 +141,7 @@ impl SelfPlay {
         let nodes = u64::from(self.nodes);
         let limits = Limits {
             soft_nodes: Some(nodes),
-            nodes: Some(NODE_OVERRUN * nodes),
+            nodes: Some(HARD_NODE_FACTOR * nodes),
             ..Limits::default()
         };
         let request = Request::new(record.clone(), limits);

@@ -1,8 +1,8 @@
-use super::games::{Played, Ply};
-use super::model::{Lanes, Model, Scratch};
-use super::samples::{Sample, expectation, labels, weights};
-use super::starts::Trainable;
-use super::untrained;
+use super::factors::untrained;
+use super::games::{ScoredMove, SelfPlayGame};
+use super::model::{Activations, Lanes, Model};
+use super::samples::{Sample, expected_result, labels, weights};
+use super::trainable::Trainable;
 use crate::base::Colour;
 use crate::base::isa::Plain;
 use crate::chu::Chu;
@@ -17,22 +17,24 @@ fn positions<G: Trainable>() -> Vec<G> {
 fn check_gradient<G: Trainable>() {
     const STEP: f32 = 1.0 / 256.0;
     let mut model = Model::<G>::new(&untrained::<G>(2 * LANES), 2 * LANES);
-    let (sample, mut scratch) = (Sample::new(&positions::<G>()[25], 0.95, 1.0), Scratch::new());
+    let (sample, mut activations) =
+        (Sample::new(&positions::<G>()[25], 0.95, 1.0), Activations::new());
     let mut gradient = vec![Lanes::ZERO; model.weights.len()];
-    model.learn(&sample, &mut scratch, &mut gradient);
+    model.backward(&sample, &mut activations, &mut gradient);
 
     let mut rng = fastrand::Rng::with_seed(3);
     let touched = (0..gradient.len()).filter(|&block| gradient[block].0 != [0.0; LANES]);
     let touched: Vec<_> = touched.collect();
     assert!(touched.len() > 100);
     for block in touched {
-        // The extra rows have no weights in their linear lanes, but for the first bias.
+        // The biases and output weights have nothing in their linear lanes, but for the tempo bias.
         let lanes = [0, 1, rng.usize(2..LANES)].into_iter();
         for lane in lanes.filter(|&lane| lane >= 2 || gradient[block].0[lane] != 0.0) {
             let weight = model.weights[block].0[lane];
             let [above, below] = [STEP, -STEP].map(|step| {
                 model.weights[block].0[lane] = weight + step;
-                (expectation::<G>(model.score(&sample, &mut scratch)) - sample.label).powi(2)
+                (expected_result::<G>(model.forward(&sample, &mut activations)) - sample.label)
+                    .powi(2)
             });
             model.weights[block].0[lane] = weight;
             let (measured, computed) = ((above - below) / (2.0 * STEP), gradient[block].0[lane]);
@@ -60,7 +62,7 @@ fn check_quantisation<G: Trainable>() {
     }
     let network = model.quantised();
     for position in positions::<G>() {
-        let float = model.score(&Sample::new(&position, 0.0, 1.0), &mut Scratch::new());
+        let float = model.forward(&Sample::new(&position, 0.0, 1.0), &mut Activations::new());
         let integer = AccumulatorStack::new(Some(&network)).evaluate(Plain, &position, 0);
         assert!((float - integer as f32).abs() < 25.0, "{float} against {integer}");
     }
@@ -72,13 +74,13 @@ fn the_quantised_network_agrees_with_the_float_one() {
     check_quantisation::<Chu>();
 }
 
-fn won_by_gote(scores: &[i16]) -> Played {
-    Played {
+fn won_by_gote(scores: &[i16]) -> SelfPlayGame {
+    SelfPlayGame {
         number: 0,
         rule_set: 0,
         sfen: String::new(),
         random_plies: 0,
-        plies: scores.iter().map(|&score| Ply { move_word: 0, score }).collect(),
+        plies: scores.iter().map(|&score| ScoredMove { move_word: 0, score }).collect(),
         winner: Some(Colour::Gote),
     }
 }

@@ -5,33 +5,33 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use indicatif::ProgressBar;
 
-use super::TrainError;
+use super::error::TrainError;
 use super::model::Model;
 use super::optimiser::Optimiser;
 use super::samples::Samples;
-use super::starts::Trainable;
+use super::trainable::Trainable;
 use crate::nnue::Network;
 
-/// An epoch has about this many steps, where the bounds on a batch allow.
+/// An epoch has about this many steps, unless the batch size would leave its bounds.
 const STEPS_PER_EPOCH: usize = 1000;
 const BATCH_BOUNDS: (usize, usize) = (2048, 16_384);
 
-/// How to train.
+/// The hyperparameters of a training run.
 #[derive(Clone, Copy, Debug)]
-pub struct Recipe {
-    /// By default, that of the network that training starts from.
+pub struct TrainConfig {
+    /// The width of an accumulator. By default, that of the network that training starts from.
     pub width: Option<usize>,
     pub epochs: u32,
-    /// At the start. It falls evenly to zero.
+    /// The rate of the first step. It decays linearly to zero.
     pub learning_rate: f32,
     /// How many plies of later scores a label takes in. 1 is the position's own score.
     pub horizon: f32,
-    /// Scales the pull of the weights toward where they started.
-    pub restraint: f32,
+    /// Scales the L2 penalty on the weights' distance from the starting network.
+    pub regularisation: f32,
     pub max_positions: usize,
 }
 
-impl Recipe {
+impl TrainConfig {
     pub fn width_from(&self, start: &Network) -> Result<usize, TrainError> {
         let width = self.width.unwrap_or(start.width());
         if width < start.width() { Err(TrainError::Narrowed(start.width())) } else { Ok(width) }
@@ -41,19 +41,19 @@ impl Recipe {
 /// Trains on the current rayon pool. `output` always holds the network that has done best on the
 /// held-out games so far, which at first is `start`. `report` gets a line for each epoch.
 pub fn train<G: Trainable>(
-    recipe: Recipe,
+    config: TrainConfig,
     start: &Network,
     games: &[PathBuf],
     output: &Path,
     bar: &ProgressBar,
     report: &dyn Fn(&str),
 ) -> Result<(), TrainError> {
-    let model = Model::<G>::new(start, recipe.width_from(start)?);
+    let model = Model::<G>::new(start, config.width_from(start)?);
     if games.is_empty() {
         return Ok(model.quantised().save(output)?);
     }
     let Samples { games, mut training, validation } =
-        Samples::read::<G>(games, recipe.horizon, recipe.max_positions)?;
+        Samples::read::<G>(games, config.horizon, config.max_positions)?;
     report(&format!(
         "{games} games: {} positions to train on, {} held out",
         training.len(),
@@ -63,23 +63,24 @@ pub fn train<G: Trainable>(
     model.quantised().save(output)?;
     report(&format!("epoch 0: validation loss {best:.6}"));
 
-    // The pull stays the same as the data grows, and so counts for ever less.
-    let mut optimiser = Optimiser::new(model, recipe.restraint / training.len() as f32);
+    // The penalty is set against the total loss, so it matters less as the data grows.
+    let mut optimiser = Optimiser::new(model, config.regularisation / training.len() as f32);
     let batch = (training.len() / STEPS_PER_EPOCH).clamp(BATCH_BOUNDS.0, BATCH_BOUNDS.1);
-    let steps = u64::from(recipe.epochs) * training.len().div_ceil(batch) as u64;
+    let steps = u64::from(config.epochs) * training.len().div_ceil(batch) as u64;
     let (mut rng, mut step) = (Rng::with_seed(0), 0);
     bar.set_length(steps);
     bar.reset_eta();
-    for epoch in 1..=recipe.epochs {
+    for epoch in 1..=config.epochs {
         rng.shuffle(&mut training);
         let mut error = 0.0;
         for batch in training.chunks(batch) {
             error +=
-                optimiser.step(batch, recipe.learning_rate * (steps - step) as f32 / steps as f32);
+                optimiser.step(batch, config.learning_rate * (steps - step) as f32 / steps as f32);
             step += 1;
             bar.set_position(step);
         }
-        let (fit, loss) = (error / training.len() as f64, optimiser.model.loss(&validation));
+        let (training_loss, loss) =
+            (error / training.len() as f64, optimiser.model.loss(&validation));
         if !loss.is_finite() {
             return Err(TrainError::Diverged);
         }
@@ -88,7 +89,9 @@ pub fn train<G: Trainable>(
             best = loss;
             optimiser.model.quantised().save(output)?;
         }
-        report(&format!("epoch {epoch}: validation loss {loss:.6}, training loss {fit:.6}{note}"));
+        report(&format!(
+            "epoch {epoch}: validation loss {loss:.6}, training loss {training_loss:.6}{note}"
+        ));
     }
     Ok(())
 }

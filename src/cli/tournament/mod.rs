@@ -1,7 +1,7 @@
 //! `shishi match`.
 
+mod key_values;
 mod report;
-mod words;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -10,11 +10,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use self::words::Words;
-use super::CommandResult;
+use self::key_values::KeyValues;
 use super::setup::{GameArgs, GameName, RulesName};
+use super::shared::CommandResult;
 use crate::arena::{
-    Adjudication, EngineSpec, Event, Format, Match, Openings, RANDOM_PLIES, Variant,
+    Adjudication, EngineSpec, ExportFormat, MatchConfig, MatchEvent, Openings, RANDOM_PLIES,
+    Variant,
 };
 use crate::chu::{self, Chu};
 use crate::shogi::{self, Impasse, Shogi};
@@ -26,7 +27,7 @@ Keys of --engine and --each:
   cmd=PROGRAM  arg=WORD  dir=FOLDER  name=NAME  proto=usi|xboard  option.NAME=VALUE
   tc=[MINUTES:]SECONDS[+INCREMENT]  byoyomi=SECONDS  st=SECONDS  nodes=N  depth=N
   timemargin=MS    how late a move may be [default: 100]
-  timeout=SECONDS  the longest wait that no clock bounds [default: 60]
+  timeout=SECONDS  the longest wait for start-up, or for a move with no time limit [default: 60]
 
 Example:
   shishi match --game chu --engine cmd=shishi --engine cmd=hachu proto=xboard \\
@@ -69,7 +70,7 @@ pub struct Args {
     /// Seeds the random openings, or their order
     #[arg(long, visible_alias = "srand", value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Stop when a sequential test decides: elo0=E elo1=E [alpha=0.05 beta=0.05]
+    /// Stop when an SPRT decides: elo0=E elo1=E [alpha=0.05 beta=0.05]
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
     sprt: Vec<String>,
     /// Adjudicate a loss: movecount=N score=CP [twosided=true]
@@ -133,7 +134,7 @@ pub fn run(args: Args) -> CommandResult {
     };
     let tc = args.tc.iter().map(|tc| format!("tc={tc}"));
     let shared: Vec<String> = tc.chain(args.each.iter().cloned()).collect();
-    let engines = [words::engine(&shared, first)?, words::engine(&shared, second)?];
+    let engines = [key_values::engine(&shared, first)?, key_values::engine(&shared, second)?];
 
     let is_classic_chu = args.game.game == GameName::Chu && args.game.rules == RulesName::Classic;
     if (args.promote_on_entry || args.okazaki || args.allow_repeats) && !is_classic_chu {
@@ -156,7 +157,7 @@ fn shogi_rules(args: &Args) -> shogi::Rules {
     shogi::Rules { impasse }
 }
 
-/// An amendment that is turned on for either engine holds for the match.
+/// A rule amendment that is turned on for either engine holds for the match.
 fn chu_rules(args: &Args, engines: &[EngineSpec; 2]) -> chu::Rules {
     let mut rules = args.game.chu_rules();
     let is_on = |names: [&str; 2]| {
@@ -173,14 +174,14 @@ fn chu_rules(args: &Args, engines: &[EngineSpec; 2]) -> chu::Rules {
 }
 
 fn play<G: Variant>(args: &Args, rules: G::Rules, engines: [EngineSpec; 2]) -> CommandResult {
-    let sprt = optional("--sprt", &args.sprt, words::sprt)?;
+    let sprt = optional("--sprt", &args.sprt, key_values::sprt)?;
     let games = args.games.unwrap_or(if sprt.is_some() { MAX_GAMES } else { 2 });
-    let exports = [(&args.pgnout, Format::Pgn), (&args.usiout, Format::Usi)];
-    let plan = Match {
+    let exports = [(&args.pgnout, ExportFormat::Pgn), (&args.usiout, ExportFormat::Usi)];
+    let config = MatchConfig {
         concurrency: args.concurrency.into(),
         adjudication: Adjudication {
-            resign: optional("--resign", &args.resign, words::resign)?,
-            draw: optional("--draw", &args.draw, words::draw)?,
+            resign: optional("--resign", &args.resign, key_values::resign)?,
+            draw: optional("--draw", &args.draw, key_values::draw)?,
             max_moves: args.maxmoves.map(|moves| moves as usize),
         },
         openings: openings::<G>(args, rules)?,
@@ -190,7 +191,7 @@ fn play<G: Variant>(args: &Args, rules: G::Rules, engines: [EngineSpec; 2]) -> C
             .iter()
             .filter_map(|&(path, format)| Some((path.clone()?, format)))
             .collect(),
-        ..Match::new(engines, rules, games as usize)
+        ..MatchConfig::new(engines, rules, games as usize)
     };
 
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -203,23 +204,23 @@ fn play<G: Variant>(args: &Args, rules: G::Rules, engines: [EngineSpec; 2]) -> C
         "{pos}/{len} games, {eta} left: {wide_msg}"
     };
     bar.set_style(ProgressStyle::with_template(template)?);
-    // A reader that has gone away is no reason to stop playing.
+    // A closed output pipe is no reason to stop playing.
     let print = |text: &str| _ = bar.suspend(|| writeln!(io::stdout(), "{text}"));
-    let result = plan.run(&|| INTERRUPTED.load(Relaxed), &mut |event| match event {
-        Event::Warning(text) => _ = writeln!(io::stderr(), "warning: {text}"),
-        Event::Started(tally) => {
-            if tally.games() > 0 {
-                print(&format!("Resuming after {} games", tally.games()));
+    let result = config.run(&|| INTERRUPTED.load(Relaxed), &mut |event| match event {
+        MatchEvent::Warning(text) => _ = writeln!(io::stderr(), "warning: {text}"),
+        MatchEvent::Started(standings) => {
+            if standings.games() > 0 {
+                print(&format!("Resuming after {} games", standings.games()));
             }
-            bar.set_position(tally.games() as u64);
+            bar.set_position(standings.games() as u64);
             bar.reset_eta();
-            bar.set_message(report::progress(tally, sprt));
+            bar.set_message(report::progress(standings, sprt));
         }
-        Event::Finished(played, tally) => {
-            let progress = report::progress(tally, sprt);
-            print(&report::game_line(played));
+        MatchEvent::Finished(game, standings) => {
+            let progress = report::progress(standings, sprt);
+            print(&report::game_line(game));
             if !io::stderr().is_terminal() {
-                print(&format!("  {}/{games} games: {progress}", tally.games()));
+                print(&format!("  {}/{games} games: {progress}", standings.games()));
             }
             bar.set_message(progress);
             bar.inc(1);
@@ -237,9 +238,9 @@ fn play<G: Variant>(args: &Args, rules: G::Rules, engines: [EngineSpec; 2]) -> C
 fn optional<T>(
     flag: &str,
     words: &[String],
-    read: fn(&mut Words) -> Result<T, String>,
+    read: fn(&mut KeyValues) -> Result<T, String>,
 ) -> Result<Option<T>, String> {
-    (!words.is_empty()).then(|| Words::read(flag, words, read)).transpose()
+    (!words.is_empty()).then(|| KeyValues::read(flag, words, read)).transpose()
 }
 
 fn openings<G: Variant>(args: &Args, rules: G::Rules) -> Result<Openings<G>, String> {
@@ -247,7 +248,7 @@ fn openings<G: Variant>(args: &Args, rules: G::Rules) -> Result<Openings<G>, Str
     if let Some(path) = words.first_mut().filter(|word| !word.contains('=')) {
         path.insert_str(0, "file=");
     }
-    let (file, plies, shuffled) = Words::read("--openings", &words, |words| {
+    let (file, plies, shuffled) = KeyValues::read("--openings", &words, |words| {
         let shuffled = words.choice("order", [("sequential", false), ("random", true)])?;
         Ok((words.text("file"), words.number("plies", 0..=1000)?, shuffled == Some(true)))
     })?;

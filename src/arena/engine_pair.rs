@@ -1,8 +1,8 @@
 //! A pair of running engines that play one game after another.
 
-use super::Match;
+use super::config::MatchConfig;
 use super::error::MatchError;
-use super::journal::{Played, engine_of};
+use super::match_game::{MatchGame, engine_of};
 use super::player::Player;
 use super::process::{Process, ShouldStop};
 use super::referee::{Referee, move_texts, setup_text};
@@ -13,84 +13,85 @@ use super::xboard::XBoardPlayer;
 use crate::base::Colour;
 use crate::game::Notation;
 
-/// Its arrays are indexed by engine.
-pub struct Table<'a, G: Variant> {
-    plan: &'a Match<G>,
+/// A match has one for each game that it plays at once. Its arrays are indexed by engine.
+pub struct EnginePair<'a, G: Variant> {
+    config: &'a MatchConfig<G>,
     should_stop: ShouldStop<'a>,
-    /// `None` until an engine is needed, and after it has forfeited.
+    /// `None` until an engine is first needed, and after a forfeit, which restarts it.
     players: [Option<Box<dyn Player + 'a>>; 2],
 }
 
-impl<'a, G: Variant> Table<'a, G> {
-    pub fn new(plan: &'a Match<G>, should_stop: ShouldStop<'a>) -> Self {
-        Self { plan, should_stop, players: [None, None] }
+impl<'a, G: Variant> EnginePair<'a, G> {
+    pub fn new(config: &'a MatchConfig<G>, should_stop: ShouldStop<'a>) -> Self {
+        Self { config, should_stop, players: [None, None] }
     }
 
     /// Starts an engine and checks that it can play the match. Returns its name.
-    pub fn audition(
+    pub fn handshake(
         &mut self,
         engine: usize,
         warn: &mut dyn FnMut(&str),
     ) -> Result<String, MatchError> {
-        let spec = &self.plan.engines[engine];
+        let spec = &self.config.engines[engine];
         let mut player = self.start(engine)?;
         if spec.protocol == Protocol::XBoard
-            && let Some(start) = self.plan.openings.lost_in(Notation::XBoard, self.plan.rules)
+            && let Some(start) =
+                self.config.openings.inexpressible_in(Notation::XBoard, self.config.rules)
         {
             let sfen = start.to_text(Notation::Usi);
             let cause =
                 format!("XBoard's FEN loses part of '{sfen}', so give that opening as moves");
             return Err(MatchError::Engine { name: spec.label(), cause });
         }
-        let position = self.plan.openings.set_up_position();
+        let position = self.config.openings.set_up_position();
         if let Some(setup) = position.and_then(|start| setup_text(start, spec.protocol.notation()))
             && spec.protocol == Protocol::XBoard
         {
-            player.new_game(Some(&setup)).map_err(|fault| MatchError::Engine {
+            player.new_game(Some(&setup)).map_err(|forfeit| MatchError::Engine {
                 name: spec.label(),
                 cause: format!(
                     "takes no set-up position, so give openings as moves: {}",
-                    fault.detail
+                    forfeit.detail
                 ),
             })?;
         }
-        let own_name = player.introduction().name.clone().filter(|name| !name.is_empty());
+        let own_name = player.info().name.clone().filter(|name| !name.is_empty());
         let name = spec.name.clone().or(own_name).unwrap_or_else(|| spec.label());
-        for option in &player.introduction().unknown_options {
+        for option in &player.info().unknown_options {
             warn(&format!("{name} has no option '{option}'"));
         }
         self.players[engine] = Some(player);
         Ok(name)
     }
 
-    pub fn play(&mut self, number: usize, names: &[String; 2]) -> Result<Played, MatchError> {
-        let plan = self.plan;
+    pub fn play(&mut self, number: usize, names: &[String; 2]) -> Result<MatchGame, MatchError> {
+        let config = self.config;
         let engines = Colour::BOTH.map(|side| engine_of(number, side));
         let [sente, gote] =
             engines.map(|it| self.players[it].take().map_or_else(|| self.start(it), Ok));
         let mut players = [sente?, gote?];
 
-        let opening = plan.opening(number);
+        let opening = config.opening(number);
         let opening_plies = opening.moves().len();
         let mut referee =
-            Referee::new(opening, engines.map(|it| &plan.engines[it]), plan.adjudication);
-        let verdict =
+            Referee::new(opening, engines.map(|it| &config.engines[it]), config.adjudication);
+        let result =
             referee.play(players.each_mut().map(|player| &mut **player as &mut dyn Player));
         for (side, player) in Colour::BOTH.into_iter().zip(players) {
-            let at_fault = verdict.forfeit.is_some() && verdict.winner != Some(side);
-            self.players[engines[side]] = (!at_fault).then_some(player);
+            let has_forfeited = result.forfeit.is_some() && result.winner != Some(side);
+            self.players[engines[side]] = (!has_forfeited).then_some(player);
         }
 
         let line = referee.record.positions();
         let movers = line[opening_plies..line.len() - 1].iter().map(G::side);
         let [sente, gote] = engines.map(|engine| names[engine].clone());
-        Ok(Played {
+        Ok(MatchGame {
             number,
             sente,
             gote,
-            winner: verdict.winner,
-            reason: verdict.reason,
-            forfeit: verdict.forfeit,
+            winner: result.winner,
+            reason: result.reason,
+            forfeit: result.forfeit,
             sfen: line[0].to_text(Notation::Usi),
             moves: move_texts(&referee.record, Notation::Usi),
             opening_plies,
@@ -100,7 +101,7 @@ impl<'a, G: Variant> Table<'a, G> {
     }
 
     fn start(&self, engine: usize) -> Result<Box<dyn Player + 'a>, MatchError> {
-        let (spec, rules) = (&self.plan.engines[engine], self.plan.rules);
+        let (spec, rules) = (&self.config.engines[engine], self.config.rules);
         let process =
             Process::spawn(spec, self.should_stop).map_err(|error| MatchError::Engine {
                 name: spec.label(),
@@ -114,6 +115,6 @@ impl<'a, G: Variant> Table<'a, G> {
                 XBoardPlayer::start::<G>(process, spec, rules).map(|it| Box::new(it) as _)
             }
         };
-        player.map_err(|fault| fault.of(&spec.label()))
+        player.map_err(|forfeit| forfeit.into_match_error(&spec.label()))
     }
 }

@@ -1,4 +1,4 @@
-//! cutechess-cli's `key=value` words, which describe engines and the rules of a match.
+//! cutechess-cli's `key=value` arguments, which describe engines and the rules of a match.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -6,17 +6,17 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::arena::{DrawRule, EngineSpec, Limit, Protocol, ResignRule, Sprt, TimeControl};
+use crate::arena::{DrawRule, EngineLimits, EngineSpec, Protocol, ResignRule, Sprt, TimeControl};
 use crate::base::Score;
 
 /// Ten days.
 const MAX_SECONDS: f64 = 864_000.0;
 const MAX_MOVES: usize = 100_000;
 
-/// The words after one flag. Reading a key takes it out, so that what is left is unknown.
-pub struct Words(Vec<(String, String)>);
+/// The `key=value` words after one flag. Reading a key removes it, so any that remain are unknown.
+pub struct KeyValues(Vec<(String, String)>);
 
-impl Words {
+impl KeyValues {
     /// Hands the words to `read`, and refuses any that it leaves.
     pub fn read<T>(
         flag: &str,
@@ -97,7 +97,7 @@ pub fn engine(shared: &[String], own: &[String]) -> Result<EngineSpec, String> {
     };
     let has_own_limit = own.iter().any(is_limit);
     let inherited = shared.iter().filter(|word| !(has_own_limit && is_limit(word)));
-    Words::read("--engine", &inherited.chain(own).cloned().collect::<Vec<_>>(), |words| {
+    KeyValues::read("--engine", &inherited.chain(own).cloned().collect::<Vec<_>>(), |words| {
         let command = words.text("cmd").ok_or("cmd= is missing")?;
         let mut spec = EngineSpec::new(&command, limit(words)?);
         spec.name = words.text("name").filter(|name| !name.trim().is_empty());
@@ -125,7 +125,7 @@ pub fn engine(shared: &[String], own: &[String]) -> Result<EngineSpec, String> {
     })
 }
 
-fn limit(words: &mut Words) -> Result<Limit, String> {
+fn limit(words: &mut KeyValues) -> Result<EngineLimits, String> {
     let clock = words.text("tc").filter(|text| text != "inf").map(|text| parse_clock(&text));
     let time = match (clock.transpose()?, words.time("byoyomi")?, words.time("st")?) {
         (None, None, per_move) => per_move.map(TimeControl::PerMove),
@@ -137,7 +137,8 @@ fn limit(words: &mut Words) -> Result<Limit, String> {
         (_, _, Some(_)) => return Err("st= cannot go with tc= or byoyomi=".to_owned()),
     };
     let (nodes, depth) = (words.number("nodes", 1..=u64::MAX)?, words.number("depth", 1..=1000)?);
-    let limit = Some(Limit { time, nodes, depth }).filter(|&limit| limit != Limit::default());
+    let limit =
+        Some(EngineLimits { time, nodes, depth }).filter(|&limit| limit != EngineLimits::default());
     Ok(limit.ok_or("no limit: give --tc, or tc=, st=, byoyomi=, nodes= or depth=")?)
 }
 
@@ -157,7 +158,7 @@ fn parse_clock(text: &str) -> Result<(u32, u32), String> {
     }
 }
 
-pub fn sprt(words: &mut Words) -> Result<Sprt, String> {
+pub fn sprt(words: &mut KeyValues) -> Result<Sprt, String> {
     let elo0 = words.required("elo0", -1000.0..=1000.0)?;
     let elo1 = words.required("elo1", -1000.0..=1000.0)?;
     let alpha = words.number("alpha", 0.0001..=0.49)?.unwrap_or(0.05);
@@ -167,7 +168,7 @@ pub fn sprt(words: &mut Words) -> Result<Sprt, String> {
         .ok_or("elo0 must be below elo1".into())
 }
 
-pub fn resign(words: &mut Words) -> Result<ResignRule, String> {
+pub fn resign(words: &mut KeyValues) -> Result<ResignRule, String> {
     Ok(ResignRule {
         moves: words.required("movecount", 1..=MAX_MOVES)?,
         score: words.required("score", 1..=Score::MAX)?,
@@ -175,7 +176,7 @@ pub fn resign(words: &mut Words) -> Result<ResignRule, String> {
     })
 }
 
-pub fn draw(words: &mut Words) -> Result<DrawRule, String> {
+pub fn draw(words: &mut KeyValues) -> Result<DrawRule, String> {
     Ok(DrawRule {
         from_move: words.required("movenumber", 0..=MAX_MOVES)?,
         moves: words.required("movecount", 1..=MAX_MOVES)?,
@@ -200,7 +201,7 @@ mod tests {
         assert_eq!(first.args, ["-x", "a b", "c=d"]);
         assert_eq!(first.options, [("hash".to_owned(), "2".to_owned())]);
         let second = read(shared, "cmd=engine nodes=500").unwrap();
-        assert_eq!(second.limit, Limit { nodes: Some(500), ..Limit::default() });
+        assert_eq!(second.limit, EngineLimits { nodes: Some(500), ..EngineLimits::default() });
     }
 
     #[test]

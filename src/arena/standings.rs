@@ -1,14 +1,14 @@
-//! The standing of a match, from the first engine's side.
+//! The score of a match so far, from the first engine's side.
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::journal::Played;
-use super::stats::Pairs;
+use super::match_game::MatchGame;
+use super::stats::Pentanomial;
 use crate::base::Colour;
 
-/// A way that games ended.
+/// A way that games ended, by which the summary groups them.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Ending {
+pub struct Termination {
     pub forfeit: bool,
     /// The engine that won: 0 for the first.
     pub winner: Option<usize>,
@@ -17,21 +17,21 @@ pub struct Ending {
 
 /// Its arrays are indexed by engine. A forfeit is a loss like any other.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub struct Standings {
     pub names: [String; 2],
     pub wins: usize,
     pub losses: usize,
     pub draws: usize,
-    pub pairs: Pairs,
+    pub pairs: Pentanomial,
     /// The half points of each pair that lacks its other game.
     unpaired: HashMap<usize, usize>,
     pub forfeits: [usize; 2],
-    pub endings: BTreeMap<Ending, usize>,
+    pub terminations: BTreeMap<Termination, usize>,
     pub engine_moves: [usize; 2],
     pub engine_ms: [u64; 2],
 }
 
-impl Tally {
+impl Standings {
     pub fn new(names: [String; 2]) -> Self {
         Self { names, ..Self::default() }
     }
@@ -40,32 +40,32 @@ impl Tally {
         self.wins + self.losses + self.draws
     }
 
-    pub(super) fn add(&mut self, played: &Played) {
-        let winner = played.winner.map(|side| played.engine(side));
+    pub(super) fn add(&mut self, game: &MatchGame) {
+        let winner = game.winner.map(|side| game.engine(side));
         let (count, half_points) = match winner {
             Some(0) => (&mut self.wins, 2),
             Some(_) => (&mut self.losses, 0),
             None => (&mut self.draws, 1),
         };
         *count += 1;
-        let pair = (played.number - 1) / 2;
+        let pair = (game.number - 1) / 2;
         match self.unpaired.remove(&pair) {
             Some(other) => self.pairs.0[other + half_points] += 1,
             None => _ = self.unpaired.insert(pair, half_points),
         }
-        let forfeit = played.forfeit.is_some();
+        let forfeit = game.forfeit.is_some();
         if let Some(winner) = winner.filter(|_| forfeit) {
             self.forfeits[1 - winner] += 1;
         }
         *self
-            .endings
-            .entry(Ending { forfeit, winner, reason: played.reason.clone() })
+            .terminations
+            .entry(Termination { forfeit, winner, reason: game.reason.clone() })
             .or_default() += 1;
         for side in Colour::BOTH {
-            let engine = played.engine(side);
+            let engine = game.engine(side);
             self.engine_moves[engine] =
-                self.engine_moves[engine].saturating_add(played.engine_moves[side]);
-            self.engine_ms[engine] = self.engine_ms[engine].saturating_add(played.engine_ms[side]);
+                self.engine_moves[engine].saturating_add(game.engine_moves[side]);
+            self.engine_ms[engine] = self.engine_ms[engine].saturating_add(game.engine_ms[side]);
         }
     }
 }
@@ -77,7 +77,7 @@ mod tests {
     #[test]
     fn pairs_form_in_any_order_and_a_forfeit_is_a_loss() {
         let (sente, gote) = (Some(Colour::Sente), Some(Colour::Gote));
-        let mut tally = Tally::default();
+        let mut standings = Standings::default();
         for (number, winner, forfeit) in [
             (4, None, false),
             (1, sente, false),
@@ -86,7 +86,7 @@ mod tests {
             (3, gote, false),
             (6, gote, false),
         ] {
-            tally.add(&Played {
+            standings.add(&MatchGame {
                 number,
                 sente: String::new(),
                 gote: String::new(),
@@ -100,8 +100,8 @@ mod tests {
                 engine_ms: [0, 0],
             });
         }
-        assert_eq!((tally.wins, tally.losses, tally.draws), (4, 1, 1));
-        assert_eq!(tally.pairs, Pairs([0, 1, 0, 0, 2]));
-        assert_eq!((tally.forfeits, tally.engine_moves), ([0, 1], [3, 3]));
+        assert_eq!((standings.wins, standings.losses, standings.draws), (4, 1, 1));
+        assert_eq!(standings.pairs, Pentanomial([0, 1, 0, 0, 2]));
+        assert_eq!((standings.forfeits, standings.engine_moves), ([0, 1], [3, 3]));
     }
 }

@@ -1,4 +1,5 @@
-//! Where self-play games begin. A network memorises games that resemble each other, so no two do.
+//! Each game's settings for self-play and training, and the positions that its self-play starts
+//! from.
 
 use std::ops::RangeInclusive;
 
@@ -12,22 +13,24 @@ use crate::shogi::{self, Shogi};
 
 /// What self-play and training need to know of a game.
 pub trait Trainable: Playable {
-    /// The rules that games are played under. A stored game gives its place in this list.
+    /// The rules that games are played under. A stored game gives its index in this list.
     fn rule_sets() -> Vec<Self::Rules>;
     /// A game is drawn at this length.
     const MAX_PLIES: usize;
-    /// A lead that all but always wins.
-    const DECISIVE: Score;
-    /// The lead that multiplies the odds of winning by e. It sets the scale of a network's scores.
-    const POINTS_PER_LOGIT: f32;
-    /// The mean squared change of the expected result, from move to move, that halves a label's weight.
-    const WILD_SWING: f32;
-    /// A unit's share of the learning rate. It sums the steps of hundreds of factors, and would be
-    /// knocked out by full ones.
-    const UNIT_RATE: f32;
-    /// A unit's share of the restraint. Its weights move the score less than linear ones do. Long
-    /// games are fewer and easier to memorise, so they need more.
-    const UNIT_RESTRAINT: f32;
+    /// Self-play adjudicates a win at this score, which all but always wins.
+    const ADJUDICATION_SCORE: Score;
+    /// The scale of the sigmoid: the score that multiplies the odds of winning by e.
+    const EVAL_SCALE: f32;
+    /// The mean squared change of the expected result, from move to move, that halves a label's
+    /// weight.
+    const HALF_WEIGHT_VOLATILITY: f32;
+    /// Scales the learning rate for hidden neurons. Each sums the steps of hundreds of factors, and
+    /// full steps would leave it dead or saturated.
+    const HIDDEN_RATE_SCALE: f32;
+    /// Scales the regularisation for hidden neurons, whose weights move the score less than linear
+    /// ones do. Long games are fewer and easier to overfit, so they need more.
+    const HIDDEN_PENALTY_SCALE: f32;
+    /// The length of the random opening, which keeps games too unlike for a network to memorise.
     const RANDOM_PLIES: RangeInclusive<usize>;
 
     /// The position that the random plies are played from.
@@ -38,11 +41,11 @@ pub trait Trainable: Playable {
 
 impl Trainable for Shogi {
     const MAX_PLIES: usize = 400;
-    const DECISIVE: Score = 3000;
-    const POINTS_PER_LOGIT: f32 = 900.0;
-    const WILD_SWING: f32 = 0.01;
-    const UNIT_RATE: f32 = 0.1;
-    const UNIT_RESTRAINT: f32 = 0.03;
+    const ADJUDICATION_SCORE: Score = 3000;
+    const EVAL_SCALE: f32 = 900.0;
+    const HALF_WEIGHT_VOLATILITY: f32 = 0.01;
+    const HIDDEN_RATE_SCALE: f32 = 0.1;
+    const HIDDEN_PENALTY_SCALE: f32 = 0.03;
     const RANDOM_PLIES: RangeInclusive<usize> = 6..=24;
 
     fn rule_sets() -> Vec<shogi::Rules> {
@@ -52,11 +55,11 @@ impl Trainable for Shogi {
 
 impl Trainable for Chu {
     const MAX_PLIES: usize = 1000;
-    const DECISIVE: Score = 3500;
-    const POINTS_PER_LOGIT: f32 = 1000.0;
-    const WILD_SWING: f32 = 0.005;
-    const UNIT_RATE: f32 = 0.02;
-    const UNIT_RESTRAINT: f32 = 0.15;
+    const ADJUDICATION_SCORE: Score = 3500;
+    const EVAL_SCALE: f32 = 1000.0;
+    const HALF_WEIGHT_VOLATILITY: f32 = 0.005;
+    const HIDDEN_RATE_SCALE: f32 = 0.02;
+    const HIDDEN_PENALTY_SCALE: f32 = 0.15;
     const RANDOM_PLIES: RangeInclusive<usize> = 8..=60;
 
     fn rule_sets() -> Vec<chu::Rules> {
@@ -77,12 +80,13 @@ impl Trainable for Chu {
             .collect();
         let (last, share) = (board.len() - 1, rng.f32() * 0.7);
         let is_removable = |piece: Option<Piece>| piece.is_some_and(|piece| !piece.is_royal());
+        // First both sides lose the same pieces.
         for number in 0..board.len() / 2 {
             if is_removable(board[number]) && rng.f32() < share {
                 (board[number], board[last - number]) = (None, None);
             }
         }
-        // Each piece comes off the side that has lost less so far.
+        // Then a few single pieces go, each from the side that has more material left.
         let mut sente_lead = 0;
         for _ in 0..rng.usize(2..=6) {
             let richer = if sente_lead > 0 { Colour::Sente } else { Colour::Gote };

@@ -1,0 +1,35 @@
+//! Types, flags and output that several commands have in common.
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use crate::search::STACK_BYTES;
+
+/// The error is printed as one line, so it names its cause.
+pub type CommandResult = Result<(), Box<dyn Error>>;
+pub type SendError = Box<dyn Error + Send + Sync>;
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct ThreadArgs {
+    /// How many threads to use
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: u16,
+}
+
+impl ThreadArgs {
+    pub fn pool(self) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
+        let builder = rayon::ThreadPoolBuilder::new().stack_size(2 * STACK_BYTES);
+        builder.num_threads(self.threads.into()).build()
+    }
+}
+
+pub fn parse_seconds(text: &str) -> Result<Duration, SendError> {
+    Ok(Duration::try_from_secs_f64(text.trim().parse()?)?)
+}
+
+/// The last line of `perft` and `bench`, as OpenBench reads it.
+pub fn print_speed(nodes: u64, elapsed: Duration) -> io::Result<()> {
+    let per_second = nodes as f64 / elapsed.as_secs_f64().max(1e-9);
+    writeln!(io::stdout(), "{nodes} nodes {per_second:.0} nps")
+}
