@@ -3,6 +3,7 @@
 //! Moves and positions cross this boundary as text, so a protocol never names a game's types.
 
 mod board;
+mod constraints;
 mod count;
 mod job;
 mod options;
@@ -23,14 +24,15 @@ use thiserror::Error;
 
 pub(crate) use board::with_record;
 pub use board::{AnyRecord, Board};
+pub use constraints::{Constraints, Declaration};
 pub use job::{Go, Mode, Task};
-pub use options::{Client, GameKind, MAX_LEVEL, Options};
+pub use options::{GameKind, MAX_LEVEL, Options};
 pub use reply::{Answer, Decision, Progress, Reply, Variation};
 
 use crate::chu::Chu;
 use crate::game::SetupError;
 use crate::nnue::{Network, NetworkError};
-use crate::search::{Clock, Control, ResourceError};
+use crate::search::{Clock, Control, LagMeter, ResourceError};
 use job::Job;
 use worker::Worker;
 
@@ -50,13 +52,20 @@ struct Running {
     control: Arc<Control>,
     /// The job keeps its answer back for as long as this lives.
     hold: Option<Sender<()>>,
+    /// The ply that is searched, and the engine's clock there.
+    ply: usize,
+    clock: Option<Clock>,
+    /// The stopwatch's reading when the engine's turn began, if it has.
+    turn_began: Option<Duration>,
 }
 
 pub struct Engine {
-    client: Client,
+    constraints: Constraints,
     options: Options,
     board: Board,
     stale: bool,
+    game_refused: bool,
+    lag_meter: LagMeter,
     worker: Worker,
     post: Arc<dyn Fn(Letter) + Send + Sync>,
     jobs_started: u64,
@@ -66,7 +75,7 @@ pub struct Engine {
 impl Engine {
     /// `post` is called on the search thread.
     pub fn new(
-        client: Client,
+        constraints: Constraints,
         options: Options,
         post: impl Fn(Letter) + Send + Sync + 'static,
     ) -> Result<Self, StartError> {
@@ -78,10 +87,12 @@ impl Engine {
             }
         });
         Ok(Self {
-            client,
+            constraints,
             options,
-            board: Board::start(&options, client),
+            board: Board::start(&options, constraints),
             stale: false,
+            game_refused: false,
+            lag_meter: LagMeter::default(),
             worker,
             post: Arc::new(post),
             jobs_started: 0,
@@ -102,9 +113,9 @@ impl Engine {
         if options.game != old.game {
             self.set_start();
         } else if !options.has_rules_of(&old) {
-            let replayed = self.board.replay(&options, self.client);
+            let replayed = self.board.replay(&options, self.constraints);
             self.stale |= replayed.is_none();
-            self.board = replayed.unwrap_or_else(|| Board::start(&options, self.client));
+            self.board = replayed.unwrap_or_else(|| Board::start(&options, self.constraints));
         }
         // What the table learnt under other rules, or another price for a draw, would mislead.
         if options.game != old.game
@@ -114,6 +125,37 @@ impl Engine {
             self.forget();
         }
         Ok(())
+    }
+
+    /// Applies to the jobs that start from now on. No amendment is presumed that the game so far
+    /// has broken.
+    pub fn constrain(&mut self, constraints: Constraints) {
+        let rules = |under| (self.options.shogi_rules(under), self.options.chu_rules(under));
+        if rules(constraints) == rules(self.constraints) {
+            self.constraints = constraints;
+        } else if let Some(board) = self.board.replay(&self.options, constraints) {
+            self.adopt(board, constraints);
+        } else {
+            self.constraints = Constraints { presumes_promote_on_entry: false, ..constraints };
+            self.forget();
+        }
+    }
+
+    /// Drops a presumed amendment if nothing else stands in the way of the opponent's move.
+    pub fn make_way_for(&mut self, mv: &str) {
+        let plain = Constraints { presumes_promote_on_entry: false, ..self.constraints };
+        if plain != self.constraints
+            && self.board.spell(mv).is_err()
+            && let Some(board) = self.board.replay(&self.options, plain)
+            && board.spell(mv).is_ok()
+        {
+            self.adopt(board, plain);
+        }
+    }
+
+    fn adopt(&mut self, board: Board, constraints: Constraints) {
+        (self.board, self.constraints) = (board, constraints);
+        self.forget();
     }
 
     /// Loads a network in place of its game's embedded one, and says which game that is. With no
@@ -148,14 +190,14 @@ impl Engine {
     }
 
     pub fn set_start(&mut self) {
-        self.board = Board::start(&self.options, self.client);
+        self.board = Board::start(&self.options, self.constraints);
         self.stale = false;
     }
 
     /// Reads a position and the moves from it. After a refusal the board is stale.
     pub fn set_position(&mut self, text: &str) -> Result<(), SetupError> {
         self.stale = true;
-        self.board = Board::parse(text, &self.options, self.client)?;
+        self.board = Board::parse(text, &self.options, self.constraints)?;
         self.stale = false;
         Ok(())
     }
@@ -165,24 +207,45 @@ impl Engine {
         self.stale = true;
     }
 
+    /// Records whether the game that the client last named is one that the engine does not play.
+    /// While it is, every board is stale.
+    pub fn set_game_refused(&mut self, refused: bool) {
+        self.game_refused = refused;
+    }
+
+    pub fn is_game_refused(&self) -> bool {
+        self.game_refused
+    }
+
     /// Whether the board is not the one that the client has. Jobs then answer without searching.
     pub fn is_stale(&self) -> bool {
-        self.stale
+        self.stale || self.game_refused
     }
 
     /// Starts a job, in place of any other. Its clock has run since `asked`.
-    pub fn start(&mut self, go: Go, asked: Instant) {
+    pub fn start(&mut self, mut go: Go, asked: Instant) {
         self.abandon();
         self.jobs_started += 1;
         let control = Control::with_stopwatch(Box::new(move || asked.elapsed()));
         let control = Arc::new(if go.mode == Mode::Ponder { control.pondering() } else { control });
         let (hold, released) = mpsc::channel();
         let hold = (go.mode != Mode::Play).then_some(hold);
-        self.running = Some(Running { control: Arc::clone(&control), hold });
+        let mut clock = None;
+        if let Task::Search { limits, .. } = &mut go.task {
+            limits.lag = self.lag_meter.lag(self.options.overhead(), self.constraints.surcharge);
+            clock = limits.clock;
+        }
+        self.running = Some(Running {
+            control: Arc::clone(&control),
+            hold,
+            ply: self.board.plies_played() + usize::from(go.after.is_some()),
+            clock,
+            turn_began: (go.mode == Mode::Play).then_some(Duration::ZERO),
+        });
 
         let (number, post) = (self.jobs_started, Arc::clone(&self.post));
-        let board = (!self.stale).then(|| self.board.clone());
-        let job = Job { go, options: self.options, client: self.client, control };
+        let board = (!self.is_stale()).then(|| self.board.clone());
+        let job = Job { go, options: self.options, constraints: self.constraints, control };
         self.worker.run(move |tables| {
             let send = |reply| post(Letter { job: number, reply });
             let answer = job.run(board, tables, &|progress| send(Reply::Progress(progress)));
@@ -196,6 +259,8 @@ impl Engine {
     pub fn ponder_hit(&mut self, clock: Option<Clock>) {
         if let Some(running) = &mut self.running {
             running.control.ponder_hit(clock);
+            running.clock = clock.or(running.clock);
+            running.turn_began = Some(running.control.elapsed());
             running.hold = None;
         }
     }
@@ -225,8 +290,11 @@ impl Engine {
         if self.running.is_none() || letter.job != self.jobs_started {
             return None;
         }
-        if matches!(letter.reply, Reply::Answer(_)) {
-            self.running = None;
+        if matches!(letter.reply, Reply::Answer(_))
+            && let Some(running) = self.running.take()
+            && let Some((clock, began)) = running.clock.zip(running.turn_began)
+        {
+            self.lag_meter.record(running.ply, clock, running.control.elapsed() - began);
         }
         Some(letter.reply)
     }

@@ -10,8 +10,9 @@ use fastrand::Rng;
 
 #[test]
 fn untidy_input_works_like_clean_input() {
-    let lines =
-        run(b"\xef\xbb\xbf\r\n uci \r\n\r\nposition\tstartpos  moves c3c4 \r\n\x82\xa0\r\nd\r");
+    let lines = run(
+        b"\xef\xbb\xbf\r\n uci \r\n\r\nposition\tstartpos  moves c3c4 \r\n\x82\xb5\x82\xb5\r\nd\r",
+    );
     assert_eq!(errors(&lines), ["unknown command '??'"]);
     assert!(after(&lines, "sfen")[0].contains("/2P6/"));
     assert_eq!(run("xboard\r\nnew\r\nforce\r\nusermove f3f5\r\nping 1\r"), ["pong 1"]);
@@ -37,6 +38,48 @@ fn a_refused_position_names_its_cause_and_is_never_searched() {
 }
 
 #[test]
+fn a_refused_variant_is_never_searched_whatever_position_follows() {
+    let search = "position startpos\ngo depth 1";
+    let variant = "setoption name USI_Variant value";
+    let lines = run(format!("{variant} minishogi\n{search}\n{search}\n{variant} shogi\n{search}"));
+    assert_eq!(errors(&lines), ["USI_Variant takes one of shogi, chushogi, not 'minishogi'"]);
+    assert!(matches!(best_moves(&lines)[..], ["resign", "resign", mv] if mv != "resign"));
+
+    let set_board = "setboard k11/p11/12/12/12/12/12/12/12/12/P11/11K w - 0 1";
+    let mut engine = Engine::start(format!("xboard\nvariant dai\n{set_board}\nsd 1\ngo\nping 1"));
+    assert_eq!(engine.read_through("pong")[1..], ["resign", "pong 1"]);
+    engine.ask("new\nsd 1\ngo", "move");
+}
+
+#[test]
+fn a_go_with_bad_words_names_them_and_is_answered() {
+    let too_long = format!("go{}", " nodes 1".repeat(200_000));
+    for (go, cause) in [
+        ("go btime 1000 wtime 1000 rtime 100", "rtime"),
+        ("go ponder\nponderhit rtime 100 byoyomi 100", "rtime"),
+        ("go depth", "depth"),
+        (&too_long, "1 MB"),
+    ] {
+        let mut engine = Engine::start(go);
+        let lines = engine.read_through("bestmove");
+        assert!(matches!(errors(&lines)[..], [error] if error.contains(cause)), "{lines:#?}");
+        assert_ne!(best_moves(&lines), ["resign"]);
+    }
+}
+
+#[test]
+fn a_path_in_shift_jis_names_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("評価関数表.nnue");
+    std::fs::write(&path, "no network").unwrap();
+    let command = format!("setoption name EvalFile value {}", path.display());
+    let shift_jis = run(encoding_rs::SHIFT_JIS.encode(&command).0);
+    assert_eq!(shift_jis, run(&command));
+    std::fs::remove_file(&path).unwrap();
+    assert_ne!(shift_jis, run(&command));
+}
+
+#[test]
 fn chu_takes_any_material() {
     let sfen = "kk10/nnnnnnnnnnnn/12/12/12/12/12/12/12/QQQQQQQQQQQQ/NNNNNNNNNNNN/9KKK b - 1";
     let setup = format!("{CHU}\nposition sfen {sfen} moves");
@@ -51,7 +94,7 @@ fn a_refused_command_gets_one_short_line() {
         "setoption name Nothing value 1",
         "setoption name Threads value 0",
         "setoption name USI_Hash value 99999999999",
-        "go depth deep",
+        "go perft deep",
         "xboard",
         &long_word,
         &long_word.repeat(10),
@@ -165,11 +208,12 @@ fn usi_and_uci_survive_garbled_commands_in_any_order() {
 #[test]
 fn xboard_survives_garbled_commands_in_any_order() {
     let commands = "protover 2; new; variant shogi; variant chu; force; go; go; playother; ?; undo;
-        remove; analyze; exit; .; hint; bk; post; hard; easy; ping 1; result 1-0 {x}; cores 1;
+        remove; analyze; exit; .; hint; bk; post; hard; easy; ping 1; result 1-0 {x}; nopost;
         level 40 0:01 0.1; st 1; sd 2; nps 100; time 9; otim 9; usermove f3f5; usermove g10g8; c3c4;
         usermove f6f7,f7g8; usermove @@@@; usermove G@e8; lift f6; put f7; lift f7; lift a3;
         setboard k11/12/12/12/5pp5/5p6/5N6/12/12/12/12/11K w - 0 1;
         setboard 4k4/9/4P4/9/9/9/9/9/4K4[G] w 0 1; option Rules=lishogi; option Rules=classic;
-        option Promote on entry=1; option Tsume=Sente mates; option Tsume=no; option MultiPV=2";
+        option Promote on entry=1; option Tsume=Sente mates; option Tsume=no; option First rank=0; option First rank=1;
+        name HaChu; rejected highlight; option MultiPV=2";
     fuzz("xboard\nmemory 1", commands, "?\nping synced", "pong synced");
 }

@@ -1,4 +1,4 @@
-//! USI, as ShogiGUI, ShogiHome and Lishogi-Bot speak it.
+//! USI, as ShogiGUI and ShogiHome speak it.
 
 pub mod common;
 
@@ -21,6 +21,7 @@ fn the_greeting_declares_the_options() {
         "Impasse type combo default 27-point var 27-point var 24-point var try-rule var none",
         "Level type spin default 20 min 1 max 20",
         "Contempt type spin default 0 min -200 max 200",
+        "MaxMovesToDraw type spin default 0 min 0 max 100000",
         "PromoteOnEntry type check default false",
     ] {
         assert!(options.contains(&expected), "{expected}");
@@ -65,11 +66,13 @@ fn a_shogihome_session_gets_each_answer_that_it_waits_for() {
 }
 
 #[test]
-fn lishogi_bot_gets_a_chu_move() {
-    let go = "go movetime 50.0 btime 9000 wtime 9000 binc 0 winc 0 byoyomi 1000";
-    let lines = run(format!("usi\nisready\n{CHU}\nposition startpos moves \n{go}"));
+fn analyse_mode_searches_at_full_strength_and_never_resigns() {
+    let options = ["Level value 1", "ResignScore value 1", "USI_AnalyseMode value true"];
+    let options = options.map(|option| format!("setoption name {option}\n")).concat();
+    let lines = run(format!("{options}{FAR_BEHIND}\ngo depth 3"));
     assert_eq!(errors(&lines), [""; 0]);
-    assert!(accepts(&format!("{CHU}\nposition startpos moves"), best_moves(&lines)[0]));
+    assert!(lines[lines.len() - 2].starts_with("info depth 3 "), "{lines:#?}");
+    assert_ne!(best_moves(&lines), ["resign"]);
 }
 
 #[test]

@@ -31,6 +31,7 @@ fn the_features_name_both_games_and_keep_hachus_options() {
         "\"Okazaki rule -check 0\"",
         "\"Allow repeats -check 0\"",
         "\"Resign -check 0\"",
+        "\"First rank -spin 1 0 1\"",
         "\"Contempt -spin 0 -200 200\"",
         "\"Tsume -combo *no /// Sente mates /// Gote mates\"",
         "\"Rules -combo *classic /// lishogi\"",
@@ -264,4 +265,38 @@ fn highlights_offer_or_force_a_promotion() {
     let fen = "4k4/P8/9/8P/9/9/9/9/4K4[-] w 0 1";
     assert_eq!(shogi(fen, "lift i6\nput i7"), ["highlight 9/9/8M/9/9/9/9/9/9"]);
     assert_eq!(shogi(fen, "lift a8\nput a9"), ["highlight B8/9/9/9/9/9/9/9/9", "choice +"]);
+}
+
+const FROM_ZERO: &str = "option First rank=0";
+
+#[test]
+fn ranks_count_from_0_in_moves_lines_and_hints_of_chu_alone() {
+    let fen = "k11/p11/12/12/6q5/5r6/5N6/12/12/12/P11/11K w - 0 1";
+    let lines = chu(fen, &format!("{FROM_ZERO}\npost\nsd 2\ngo"));
+    assert!(lines[0].ends_with(" f5f6,f6g7"), "{lines:#?}");
+    let lines = chu(fen, &format!("{FROM_ZERO}\nhint\nsd 2\ngo"));
+    assert_eq!(lines, ["Hint: f5f6,f6g7", "move f5f6,", "move f6g7"]);
+    assert_eq!(chu(fen, &format!("{FROM_ZERO}\nl0k0\na11b11\na1a2\na10a9")), [""; 0]);
+    assert_eq!(shogi(MATE_IN_ONE, &format!("{FROM_ZERO}\nsd 1\ngo"))[0], "move G@e8");
+}
+
+#[test]
+fn ranks_count_from_0_for_the_mouse() {
+    let from_one = chu(LION, "lift f6\nput f7,\nlift f7");
+    assert_eq!(chu(LION, &format!("{FROM_ZERO}\nlift f5\nput f6,\nlift f6")), from_one);
+}
+
+#[test]
+fn what_makes_sense_only_under_the_other_numbering_names_the_option() {
+    for (script, first) in [
+        ("usermove e3e4", 0),
+        ("lift a0", 0),
+        ("option First rank=0\nusermove e4e5", 1),
+        ("option First rank=0\nlift e4", 1),
+    ] {
+        let lines = run(format!("xboard\nnew\nforce\n{script}"));
+        let advice = after(&lines, "tellusererror").concat();
+        assert!(advice.ends_with(&format!("'First rank' to {first}.")), "{lines:#?}");
+        assert_eq!(lines[0].starts_with("Illegal move"), script.contains("usermove"));
+    }
 }

@@ -23,7 +23,7 @@ const FEATURE_WAIT: Duration = Duration::from_secs(2);
 const FIRST_FEATURE_WAIT: Duration = Duration::from_secs(5);
 /// The features that the runner accepts, whatever their value.
 const ACCEPTED: &str = "ping setboard usermove memory smp nps myname variants option done debug \
-                        colors sigint sigterm draw name analyze";
+                        colors sigint sigterm draw name analyze highlight";
 
 pub struct XBoardPlayer<'a> {
     process: Process<'a>,

@@ -3,8 +3,8 @@
 mod aim;
 mod attacks;
 mod bitboard;
-mod clients;
 mod cover;
+mod disputes;
 mod endings;
 mod exchange;
 mod legality;

@@ -209,11 +209,11 @@ fn moves_that_other_programs_mishandle_are_known() {
         let sfen = format!("11k/11p/{lions}/12/12/12/12/5r2N3/12/P11/K11 b - 1");
         let record = record(&sfen, CLASSIC, ["11d11c"]);
         let strike = record.parse_move("7i4i", Notation::Usi).unwrap();
-        assert_eq!(Chu::troubles_xboard(&record, strike), troubles, "{lions}");
+        assert_eq!(Chu::is_disputed_strike(&record, strike), troubles, "{lions}");
     }
     let record = record("k7g3/8L3/3g8/3P8/12/12/12/12/12/12/12/11K b - 1", ON_ENTRY, []);
     let troubles =
-        |mv| record.position().troubles_hachu(record.parse_move(mv, Notation::Usi).unwrap());
+        |mv| record.position().is_disputed_promotion(record.parse_move(mv, Notation::Usi).unwrap());
     assert_eq!(["9d9c+", "9d9c", "4b4a", "4b4a+"].map(troubles), [true, false, true, false]);
 }
 

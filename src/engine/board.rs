@@ -1,6 +1,7 @@
 //! The game in progress. This is where shogi or chu is chosen.
 
-use super::options::{Client, GameKind, Options};
+use super::constraints::Constraints;
+use super::options::{GameKind, Options};
 use crate::base::Colour;
 use crate::chu::Chu;
 use crate::game::{Game, GameLine, MoveError, Notation, Outcome, SetupError, parse_position};
@@ -33,35 +34,44 @@ pub struct Board {
 }
 
 impl Board {
-    pub(super) fn start(options: &Options, client: Client) -> Self {
+    pub(super) fn start(options: &Options, constraints: Constraints) -> Self {
         let record = match options.game {
             GameKind::Shogi => {
-                AnyRecord::Shogi(GameLine::new(Shogi::start(options.shogi_rules(client))))
+                AnyRecord::Shogi(GameLine::new(Shogi::start(options.shogi_rules(constraints))))
             }
-            GameKind::Chu => AnyRecord::Chu(GameLine::new(Chu::start(options.chu))),
+            GameKind::Chu => {
+                AnyRecord::Chu(GameLine::new(Chu::start(options.chu_rules(constraints))))
+            }
         };
-        Self { record, notation: client.notation }
+        Self { record, notation: constraints.notation }
     }
 
-    pub(super) fn parse(text: &str, options: &Options, client: Client) -> Result<Self, SetupError> {
-        let notation = client.notation;
+    pub(super) fn parse(
+        text: &str,
+        options: &Options,
+        constraints: Constraints,
+    ) -> Result<Self, SetupError> {
+        let notation = constraints.notation;
         let record = match options.game {
             GameKind::Shogi => {
-                AnyRecord::Shogi(parse_position(text, notation, options.shogi_rules(client))?)
+                AnyRecord::Shogi(parse_position(text, notation, options.shogi_rules(constraints))?)
             }
-            GameKind::Chu => AnyRecord::Chu(parse_position(text, notation, options.chu)?),
+            GameKind::Chu => {
+                AnyRecord::Chu(parse_position(text, notation, options.chu_rules(constraints))?)
+            }
         };
         Ok(Self { record, notation })
     }
 
     /// The same game under the rules of `options`, if they allow it.
-    pub(super) fn replay(&self, options: &Options, client: Client) -> Option<Self> {
+    pub(super) fn replay(&self, options: &Options, constraints: Constraints) -> Option<Self> {
         let text = with_record!(&self.record, record => format!(
             "sfen {} moves {}",
             record.positions()[0].to_text(Notation::Usi),
             move_texts(&record.positions()[0], record.moves(), Notation::Usi).join(" "),
         ));
-        let replayed = Self::parse(&text, options, Client { notation: Notation::Usi, ..client });
+        let replayed =
+            Self::parse(&text, options, Constraints { notation: Notation::Usi, ..constraints });
         Some(Self { record: replayed.ok()?.record, notation: self.notation })
     }
 

@@ -15,7 +15,7 @@ pub(super) fn divide<G: Game>(job: &Job, position: &G, depth: u32) -> Answer {
     }
     let count_after = |mv| {
         let lines = count(&position.after(mv), depth - 1, &job.control)?;
-        Some((position.move_text(mv, job.client.notation), lines))
+        Some((position.move_text(mv, job.constraints.notation), lines))
     };
     match moves(position).into_iter().map(count_after).collect::<Option<Vec<_>>>() {
         Some(by_move) => Answer::Count { total: by_move.iter().map(|(_, n)| n).sum(), by_move },

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::board::{Board, with_record};
-use super::options::{Client, Options};
+use super::constraints::Constraints;
+use super::options::Options;
 use super::reply::{Answer, Decision, Progress};
 use super::tables::Tables;
 use super::{count, solve, think};
@@ -44,11 +45,16 @@ pub struct Go {
 pub(super) struct Job {
     pub go: Go,
     pub options: Options,
-    pub client: Client,
+    pub constraints: Constraints,
     pub control: Arc<Control>,
 }
 
 impl Job {
+    /// Whether the best move is wanted for its own sake, and will not be played.
+    pub fn is_analysis(&self) -> bool {
+        self.go.mode == Mode::Analyse || self.options.analyse_mode
+    }
+
     /// Gives the search its table back, unless the solver is the likelier to need the memory next.
     pub fn reclaim_memory(&self, tables: &mut Tables) {
         if matches!(self.go.task, Task::Search { .. }) && self.options.tsume_attacker.is_none() {

@@ -1,9 +1,9 @@
-//! What a user may set, and what a client demands.
+//! What a user may set.
 
 use std::time::Duration;
 
+use super::constraints::{Constraints, Declaration};
 use crate::base::{Colour, Score};
-use crate::game::Notation;
 use crate::{chu, shogi};
 
 /// Full strength.
@@ -16,16 +16,6 @@ const HOPELESS: Score = 2500;
 pub enum GameKind {
     Shogi,
     Chu,
-}
-
-/// How the program at the other end constrains play.
-#[derive(Clone, Copy, Debug)]
-pub struct Client {
-    pub notation: Notation,
-    /// It understands a resignation and a declaration.
-    pub hears_verdicts: bool,
-    /// It may forfeit some legal chu moves, as XBoard does.
-    pub strict_chu_referee: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +39,10 @@ pub struct Options {
     pub max_plies: i32,
     /// The side that must mate by checks alone.
     pub tsume_attacker: Option<Colour>,
+    /// Every search is analysis, even one that answers by itself.
+    pub analyse_mode: bool,
+    /// The number of chu's lowest rank on the wire. The engine itself always counts from 1.
+    pub first_rank: i32,
 }
 
 impl Default for Options {
@@ -69,18 +63,26 @@ impl Default for Options {
             contempt: 0,
             max_plies: 0,
             tsume_attacker: None,
+            analyse_mode: false,
+            first_rank: 1,
         }
     }
 }
 
 impl Options {
-    pub fn overhead(&self) -> Duration {
+    pub(super) fn overhead(&self) -> Duration {
         Duration::from_millis(self.overhead_ms as u64)
     }
 
-    pub(super) fn shogi_rules(&self, client: Client) -> shogi::Rules {
-        let playable = client.hears_verdicts || self.impasse == shogi::Impasse::TryRule;
+    pub(super) fn shogi_rules(&self, constraints: Constraints) -> shogi::Rules {
+        let playable = constraints.declaration != Declaration::Ignored
+            || self.impasse == shogi::Impasse::TryRule;
         shogi::Rules { impasse: if playable { self.impasse } else { shogi::Impasse::None } }
+    }
+
+    pub(super) fn chu_rules(&self, constraints: Constraints) -> chu::Rules {
+        let promote_on_entry = self.chu.promote_on_entry || constraints.presumes_promote_on_entry;
+        chu::Rules { promote_on_entry, ..self.chu }
     }
 
     /// Whether the chosen game is played by the same rules under `other`.

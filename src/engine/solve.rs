@@ -11,7 +11,7 @@ use crate::base::isa::Plain;
 use crate::base::score::{MATE, WON};
 use crate::game::{Game, Mating};
 use crate::mate::{MemoryError, Solution, Solver, Verdict};
-use crate::search::{Bound, Clock, Limits};
+use crate::search::{Bound, Limits};
 
 /// What the solver gets where the client names no time: for a move, or for shortening a mate.
 const SPARE_TIME: Duration = Duration::from_secs(2);
@@ -28,7 +28,7 @@ pub(super) fn solve<G: Mating>(
     Ok(match solution.verdict {
         Verdict::Mate(line) => {
             report(progress(job, position, &line, solution.nodes));
-            Verdict::Mate(move_texts(position, &line, job.client.notation))
+            Verdict::Mate(move_texts(position, &line, job.constraints.notation))
         }
         Verdict::NoMate => Verdict::NoMate,
         Verdict::Timeout => Verdict::Timeout,
@@ -49,8 +49,7 @@ pub(super) fn tsume_move<G: Mating>(
         return None;
     }
     // Half of the move's time is left for an ordinary search, in case there is no mate.
-    let share = |clock: Clock| clock.remaining / 20 + clock.byoyomi;
-    let time = limits.move_time.or(limits.clock.map(share)).unwrap_or(SPARE_TIME) / 2;
+    let time = limits.longest(position.ply(), G::TYPICAL_PLIES).unwrap_or(SPARE_TIME) / 2;
     let deadline = (job.go.mode != Mode::Analyse).then_some(time);
     let solver = tables.solver().ok()?;
     let (line, nodes) = if attacks {
@@ -124,7 +123,7 @@ fn progress<G: Game>(job: &Job, position: &G, line: &[G::Move], nodes: u64) -> P
         selective_depth: line.len() as u32,
         score: if line.len() % 2 == 1 { win } else { -win },
         bound: Bound::Exact,
-        moves: move_texts(position, line, job.client.notation),
+        moves: move_texts(position, line, job.constraints.notation),
     };
     Progress { variations: vec![variation], nodes, elapsed: job.control.elapsed(), hash_full: 0 }
 }

@@ -1,7 +1,8 @@
 //! From a position to a decision: what to search, and what to make of the result.
 
 use super::board::move_texts;
-use super::job::{Job, Mode};
+use super::constraints::Declaration;
+use super::job::Job;
 use super::reply::{Decision, Progress, Variation};
 use super::solve;
 use super::strength::Strength;
@@ -46,23 +47,23 @@ impl Refereed for Chu {
     fn is_unplayable(record: &GameLine<Self>, mv: Self::Move, job: &Job) -> bool {
         let position = record.position();
         let in_check = position.in_check(Plain);
-        (job.client.strict_chu_referee || job.client.hears_verdicts && in_check)
+        (job.constraints.self_check_forfeits || job.constraints.may_resign && in_check)
             && !position.is_safe(Plain, mv, in_check)
     }
 
     fn is_last_resort(record: &GameLine<Self>, mv: Self::Move, job: &Job) -> bool {
-        let (position, rules) = (record.position(), job.options.chu);
-        let like_hachu = rules.set == RuleSet::Classic && rules.promote_on_entry;
-        let troubles_xboard =
-            || Chu::troubles_xboard(record, mv) || is_stalemate(&position.after(mv));
+        let (position, constraints) = (record.position(), job.constraints);
+        let rules = job.options.chu_rules(constraints);
+        // Programs that share this amendment differ on its details.
+        let is_amended = rules.set == RuleSet::Classic && rules.promote_on_entry;
         // Analysis is never refereed, and should show the best move.
-        job.go.mode != Mode::Analyse
-            && (like_hachu && position.troubles_hachu(mv)
-                || job.client.strict_chu_referee && troubles_xboard())
+        !job.is_analysis()
+            && (is_amended && position.is_disputed_promotion(mv)
+                || constraints.disputes_counter_strikes && Chu::is_disputed_strike(record, mv)
+                || constraints.stalemate_draws && is_stalemate(&position.after(mv)))
     }
 }
 
-/// A win by the rules, but XBoard draws it.
 fn is_stalemate(position: &Chu) -> bool {
     position.decided().is_none()
         && !position.in_check(Plain)
@@ -78,12 +79,14 @@ pub(super) fn decide<G: Playable + Mating + Refereed>(
     report: &dyn Fn(Progress),
 ) -> Decision {
     let (position, options) = (*record.position(), &job.options);
-    let analysing = job.go.mode == Mode::Analyse;
+    let analysing = job.is_analysis();
     let is_lost = position.decided().is_some_and(|end| end.winner == Some(!position.side()));
-    if is_lost && job.client.hears_verdicts {
+    if is_lost && job.constraints.may_resign {
         return Decision::Resign;
     }
-    let declares = position.may_declare() && among.is_empty();
+    let declares = job.constraints.declaration == Declaration::Claimed
+        && position.may_declare()
+        && among.is_empty();
     if declares && !analysing {
         return Decision::Declare;
     }
@@ -92,7 +95,7 @@ pub(super) fn decide<G: Playable + Mating + Refereed>(
         return Decision::Resign;
     }
     if let Some(mv) = solve::tsume_move(job, &position, &root_moves, limits, tables, report) {
-        let best = position.move_text(mv, job.client.notation);
+        let best = position.move_text(mv, job.constraints.notation);
         return Decision::Move { best, expected_reply: None };
     }
 
@@ -123,10 +126,11 @@ pub(super) fn decide<G: Playable + Mating + Refereed>(
     if declares {
         return Decision::Declare;
     }
-    if job.client.hears_verdicts && !analysing && options.resigns_at(scores[0]) {
+    if job.constraints.may_resign && !analysing && options.resigns_at(scores[0]) {
         return Decision::Resign;
     }
-    let mut line = move_texts(&position, &result.lines[0].moves, job.client.notation).into_iter();
+    let mut line =
+        move_texts(&position, &result.lines[0].moves, job.constraints.notation).into_iter();
     line.next()
         .map_or(Decision::Resign, |best| Decision::Move { best, expected_reply: line.next() })
 }
@@ -137,7 +141,9 @@ fn root_moves<G: Searchable + Refereed>(
     among: &[String],
 ) -> Vec<G::Move> {
     let mut moves = Vec::new();
-    for mv in among.iter().flat_map(|text| record.parse_continuation(text, job.client.notation)) {
+    for mv in
+        among.iter().flat_map(|text| record.parse_continuation(text, job.constraints.notation))
+    {
         if !moves.contains(&mv) {
             moves.push(mv);
         }
@@ -161,7 +167,7 @@ fn progress<G: Game>(job: &Job, position: &G, state: &Report<G::Move>, shown: us
         selective_depth: line.selective_depth,
         score: line.score,
         bound: line.bound,
-        moves: move_texts(position, &line.moves, job.client.notation),
+        moves: move_texts(position, &line.moves, job.constraints.notation),
     });
     Progress {
         variations: variations.collect(),

@@ -3,6 +3,8 @@
 use std::io::{BufRead, Read};
 use std::time::{Duration, Instant};
 
+use crate::base::text::decode;
+
 /// A game of 4,000 plies takes about 30 kB.
 const MAX_LINE_BYTES: usize = 1 << 20;
 
@@ -25,8 +27,8 @@ pub fn read(mut source: impl BufRead, mut deliver: impl FnMut(Input)) {
     while let Ok(1..) = (&mut source).take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes)
     {
         let arrived = Instant::now();
-        let text = String::from_utf8_lossy(&bytes);
-        let text = text.trim_start_matches('\u{feff}').trim();
+        let text = decode(&bytes);
+        let text = text.trim();
         if bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
             deliver(Input::TooLong(text.split_whitespace().next().unwrap_or_default().to_owned()));
             let _ = source.skip_until(b'\n');
@@ -87,8 +89,8 @@ mod tests {
 
     #[test]
     fn untidy_lines_read_like_clean_ones() {
-        let read = lines(b"\xef\xbb\xbfusi\r\n\r\n \t\n  go\tdepth  1 \r\nx\xff\nquit");
-        assert_eq!(read, ["usi", "go depth 1", "x\u{fffd}", "quit", "end"]);
+        let read = lines(b"\xef\xbb\xbfusi\r\n\r\n \t\n  go\tdepth  1 \r\n\x8f\xab\x8a\xfb\nquit");
+        assert_eq!(read, ["usi", "go depth 1", "将棋", "quit", "end"]);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 //!
 //! One thread reads lines and another searches. Both post to this one, which does all the writing.
 
+mod clients;
 mod input;
 mod options;
 mod output;
@@ -10,13 +11,14 @@ mod xboard;
 
 use std::error::Error;
 use std::io;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc;
 use std::thread;
 
 use crate::chu::RuleSet;
-use crate::engine::{Client, Engine, GameKind, Letter, Options};
+use crate::engine::{Engine, GameKind, Letter, Options};
 use crate::game::Notation;
 use crate::shogi::Impasse;
+use clients::{Needs, Recogniser};
 use input::Input;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,12 +37,8 @@ impl Dialect {
         }
     }
 
-    fn client(self) -> Client {
-        Client {
-            notation: if self == Self::Usi { Notation::Usi } else { Notation::XBoard },
-            hears_verdicts: self != Self::Uci,
-            strict_chu_referee: self == Self::XBoard,
-        }
+    fn notation(self) -> Notation {
+        if self == Self::Usi { Notation::Usi } else { Notation::XBoard }
     }
 
     fn default_options(self) -> Options {
@@ -59,6 +57,8 @@ const ENGINE_NAME: &str = concat!("Shishi ", env!("CARGO_PKG_VERSION"));
 
 enum Event {
     Input(Input),
+    /// The next line shows who is at the other end.
+    Recognised(Needs),
     Engine(Letter),
 }
 
@@ -81,16 +81,28 @@ pub fn serve() -> Result<(), Box<dyn Error>> {
 
     let dialect = Dialect::opened_by(&first);
     let post = move |letter| drop(sender.send(Event::Engine(letter)));
-    let engine = Engine::new(dialect.client(), dialect.default_options(), post)?;
+    let recogniser = Recogniser::new(dialect);
+    let needs = recogniser.needs();
+    let engine = Engine::new(needs.play, dialect.default_options(), post)?;
+    let events = std::iter::once(Event::Input(first)).chain(events);
     match dialect {
-        Dialect::XBoard => converse(xboard::XBoard::new(engine), first, &events),
-        _ => converse(usi::Usi::new(engine, dialect), first, &events),
+        Dialect::XBoard => converse(xboard::XBoard::new(engine, needs), recogniser, events),
+        _ => converse(usi::Usi::new(engine, dialect, needs), recogniser, events),
     }
     Ok(())
 }
 
-fn converse(mut session: impl Session, first: Input, events: &Receiver<Event>) {
-    for event in std::iter::once(Event::Input(first)).chain(events) {
+fn converse(
+    mut session: impl Session,
+    mut recogniser: Recogniser,
+    events: impl Iterator<Item = Event>,
+) {
+    for event in events {
+        if let Event::Input(Input::Line(line, _)) = &event
+            && let Some(needs) = recogniser.hear(line)
+        {
+            session.handle(Event::Recognised(needs));
+        }
         session.handle(event);
         if session.is_over() {
             break;

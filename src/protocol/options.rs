@@ -13,9 +13,12 @@ use crate::shogi::Impasse;
 
 pub const MAX_HASH_MEGABYTES: i32 = 1 << 20;
 pub const MAX_THREADS: i32 = 512;
+pub const FIRST_RANK: &str = "First rank";
 
 /// The one option that is not part of [`Options`], since setting it reads a file.
 const EVAL_FILE: &str = "EvalFile";
+/// Names that are accepted but not declared, since a client that saw both would set both.
+const ALIASES: &[(&str, &str)] = &[("USI_MultiPV", "MultiPV")];
 /// How USI and UCI write an empty string.
 const EMPTY: &str = "<empty>";
 
@@ -50,6 +53,8 @@ const fn shared(name: &'static str, kind: Kind) -> Entry {
     Entry { names: [name; 3], kind }
 }
 
+const VARIANT: [&str; 3] = ["USI_Variant", "UCI_Variant", ""];
+
 const GAMES: &[Choice] =
     &[("shogi", |o| o.game = GameKind::Shogi), ("chushogi", |o| o.game = GameKind::Chu)];
 
@@ -73,7 +78,7 @@ const TSUME_ATTACKERS: &[Choice] = &[
 const ENTRIES: &[Entry] = {
     use Kind::{Check, Combo, Spin};
     &[
-        named(["USI_Variant", "UCI_Variant", ""], Combo(GAMES)),
+        named(VARIANT, Combo(GAMES)),
         named(["USI_Hash", "Hash", ""], Spin(1..=MAX_HASH_MEGABYTES, |o| &mut o.hash_megabytes)),
         named(["Threads", "Threads", ""], Spin(1..=MAX_THREADS, |o| &mut o.threads)),
         named(["USI_Ponder", "Ponder", ""], Check(|o| &mut o.ponder)),
@@ -84,7 +89,7 @@ const ENTRIES: &[Entry] = {
         named(["", "", "Resign"], Check(|o| &mut o.resign)),
         shared("ResignScore", Spin(0..=30_000, |o| &mut o.resign_score)),
         shared("Contempt", Spin(-200..=200, |o| &mut o.contempt)),
-        shared("MaxPlies", Spin(0..=100_000, |o| &mut o.max_plies)),
+        named(["MaxMovesToDraw", "MaxPlies", "MaxPlies"], Spin(0..=100_000, |o| &mut o.max_plies)),
         shared("Impasse", Combo(IMPASSES)),
         shared("Rules", Combo(RULE_SETS)),
         named(["PromoteOnEntry", "PromoteOnEntry", "Promote on entry"],
@@ -93,8 +98,13 @@ const ENTRIES: &[Entry] = {
         named(["AllowRepeats", "AllowRepeats", "Allow repeats"],
             Check(|o| &mut o.chu.allow_repeats)),
         named(["", "", "Tsume"], Combo(TSUME_ATTACKERS)),
+        named(["", "", FIRST_RANK], Spin(0..=1, |o| &mut o.first_rank)),
     ]
 };
+
+/// Options that a client sets by itself, and that would only puzzle a user in its dialog.
+const UNDECLARED: &[Entry] =
+    &[named(["USI_AnalyseMode", "UCI_AnalyseMode", ""], Kind::Check(|o| &mut o.analyse_mode))];
 
 /// The lines that declare the dialect's options, with their defaults.
 pub fn declarations(dialect: Dialect) -> impl Iterator<Item = String> {
@@ -116,7 +126,21 @@ pub fn declarations(dialect: Dialect) -> impl Iterator<Item = String> {
 }
 
 pub fn is_eval_file(name: &str) -> bool {
-    name.eq_ignore_ascii_case(EVAL_FILE)
+    is_same(name, EVAL_FILE)
+}
+
+pub fn is_variant(name: &str) -> bool {
+    is_among(name, &VARIANT)
+}
+
+fn is_among(name: &str, names: &[&str]) -> bool {
+    names.iter().any(|known| !known.is_empty() && is_same(name, known))
+}
+
+/// Compares names or values, leaving aside case and the ways to part words.
+fn is_same(one: &str, other: &str) -> bool {
+    let plain = |text: &str| text.to_ascii_lowercase().replace(['-', '_', ' ', '\t'], "");
+    plain(one) == plain(other)
 }
 
 /// The file that a value of `EvalFile` names, if any. Windows copies a path with quotes around it.
@@ -125,12 +149,11 @@ pub fn eval_file(value: &str) -> Option<&Path> {
     (!path.is_empty() && path != EMPTY).then(|| Path::new(path))
 }
 
-/// `options` with one of them changed. Any dialect's name for it will do, in any case.
+/// `options` with one of them changed. Any dialect's name for it will do.
 pub fn with_value(mut options: Options, name: &str, value: &str) -> Result<Options, OptionError> {
-    // ShogiGUI prefers this name, but a client that saw both would set both.
-    let wanted = if name.eq_ignore_ascii_case("USI_MultiPV") { "MultiPV" } else { name };
-    let is_wanted = |known: &&str| !known.is_empty() && known.eq_ignore_ascii_case(wanted);
-    let entry = ENTRIES.iter().find(|entry| entry.names.iter().any(is_wanted));
+    let alias = ALIASES.iter().find(|(alias, _)| is_same(name, alias));
+    let wanted = alias.map_or(name, |&(_, declared)| declared);
+    let entry = ENTRIES.iter().chain(UNDECLARED).find(|entry| is_among(wanted, &entry.names));
     let kind = &entry.ok_or_else(|| OptionError::Unknown(name.to_owned()))?.kind;
     match kind.set(&mut options, value) {
         Some(()) => Ok(options),
@@ -156,9 +179,7 @@ impl Kind {
                 *field(options) = value.parse().ok().filter(|number| range.contains(number))?;
             }
             Self::Combo(choices) => {
-                let plain =
-                    |text: &str| text.to_ascii_lowercase().replace(['-', '_', ' ', '\t'], "");
-                let (_, choose) = choices.iter().find(|(name, _)| plain(name) == plain(value))?;
+                let (_, choose) = choices.iter().find(|(name, _)| is_same(name, value))?;
                 choose(options);
             }
         }
@@ -241,6 +262,9 @@ mod tests {
     fn names_and_values_are_read_as_people_type_them() {
         let set = |name, value| with_value(Options::default(), name, value).unwrap();
         assert_eq!(set("usi_multipv", "3").multi_pv, 3);
+        assert_eq!(set("Move Overhead", "1000").overhead_ms, 1000);
+        assert_eq!([set("MaxPlies", "9").max_plies, set("MaxMovesToDraw", "9").max_plies], [9, 9]);
+        assert!(set("USI_AnalyseMode", "true").analyse_mode);
         assert_eq!(set("Impasse", "Try rule").impasse, Impasse::TryRule);
         assert!(set("Promote on entry", "1").chu.promote_on_entry);
         assert!(set("promoteonentry", "True").chu.promote_on_entry);

@@ -10,13 +10,14 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::time::Instant;
 
+use super::clients::Needs;
 use super::output::{Output, printable};
 use super::{Dialect, Event, Session, options};
 use crate::base::Colour;
 use crate::engine::{Answer, Engine, Go, Mode, Reply, Task};
 use crate::mate::Verdict;
-use crate::search::{Clock, Limits};
-use command::{Command, GoArgs, Times};
+use crate::search::Limits;
+use command::{Command, GoArgs};
 
 /// The job that owes an answer.
 #[derive(Clone, Copy)]
@@ -32,6 +33,7 @@ struct Running {
 pub struct Usi {
     engine: Engine,
     dialect: Dialect,
+    needs: Needs,
     output: Output,
     running: Option<Running>,
     waiting: VecDeque<Command>,
@@ -45,6 +47,7 @@ impl Session for Usi {
     fn handle(&mut self, event: Event) {
         match event {
             Event::Input(input) => self.waiting.push_back(Command::parse(input, self.dialect)),
+            Event::Recognised(needs) => self.waiting.push_back(Command::Adapt(needs)),
             Event::Engine(letter) => {
                 if let Some(reply) = self.engine.open(letter) {
                     self.relay(reply);
@@ -63,10 +66,11 @@ impl Session for Usi {
 }
 
 impl Usi {
-    pub fn new(engine: Engine, dialect: Dialect) -> Self {
+    pub fn new(engine: Engine, dialect: Dialect, needs: Needs) -> Self {
         Self {
             engine,
             dialect,
+            needs,
             output: Output::default(),
             running: None,
             waiting: VecDeque::new(),
@@ -114,6 +118,10 @@ impl Usi {
     fn execute(&mut self, command: Command) {
         match command {
             Command::Greet => self.output.line(text::greeting(self.dialect)),
+            Command::Adapt(needs) => {
+                self.needs = needs;
+                self.engine.constrain(needs.play);
+            }
             Command::IsReady => {
                 if self.running.is_none() {
                     self.engine.wait_until_ready();
@@ -133,7 +141,7 @@ impl Usi {
                 self.refuse(cause);
             }
             Command::Go(args, arrived) => self.go(*args, arrived),
-            Command::PonderHit(times) => self.ponder_hit(times),
+            Command::PonderHit(args) => self.ponder_hit(&args),
             Command::Display => {
                 self.warn_if_stale();
                 self.output.line(text::display(self.engine.board()));
@@ -155,13 +163,18 @@ impl Usi {
             }
             return;
         }
-        match options::with_value(*self.engine.options(), name, value) {
+        let changed = options::with_value(*self.engine.options(), name, value);
+        if options::is_variant(name) {
+            self.engine.set_game_refused(changed.is_err());
+        }
+        match changed {
             Ok(options) => self.engine.configure(options).unwrap_or_else(|why| self.refuse(why)),
             Err(why) => self.refuse(why),
         }
     }
 
     fn go(&mut self, args: GoArgs, arrived: Instant) {
+        self.complain(&args);
         self.warn_if_stale();
         let board = self.engine.board();
         let side = board.side();
@@ -172,7 +185,7 @@ impl Usi {
             (Mode::Analyse, Limits { move_time: None, ..args.limits })
         } else {
             let mode = if args.ponder { Mode::Ponder } else { Mode::Play };
-            (mode, Limits { clock: self.clock(args.times, side), ..args.limits })
+            (mode, Limits { clock: args.clock(side, self.dialect, &self.needs), ..args.limits })
         };
         let (task, mode) = match args.perft {
             Some(depth) => (Task::Perft { depth }, Mode::Play),
@@ -195,17 +208,20 @@ impl Usi {
         self.engine.start(Go { task, mode, after: None }, arrived.max(self.last_answer));
     }
 
-    fn ponder_hit(&mut self, times: Times) {
+    fn ponder_hit(&mut self, args: &GoArgs) {
+        self.complain(args);
         if let Some(job) = self.running {
-            let clock = self.clock(times, job.side);
+            let clock = args.clock(job.side, self.dialect, &self.needs);
             let limited = job.limited || clock.is_some();
             self.running = Some(Running { pondering: false, limited, ..job });
             self.engine.ponder_hit(clock);
         }
     }
 
-    fn clock(&self, times: Times, side: Colour) -> Option<Clock> {
-        times.clock(side, self.dialect, self.engine.options().overhead())
+    fn complain(&mut self, args: &GoArgs) {
+        if !args.complaints.is_empty() {
+            self.refuse(args.complaints.join("; "));
+        }
     }
 
     fn relay(&mut self, reply: Reply) {
@@ -237,7 +253,8 @@ impl Usi {
 
     fn warn_if_stale(&mut self) {
         if self.engine.is_stale() {
-            self.output.line("info string the last position was not accepted");
+            let refused = if self.engine.is_game_refused() { "variant" } else { "position" };
+            self.output.line(format_args!("info string the last {refused} was not accepted"));
         }
     }
 

@@ -6,6 +6,7 @@
 mod command;
 mod mouse;
 mod play;
+mod ranks;
 mod text;
 mod timer;
 
@@ -13,19 +14,17 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::time::Instant;
 
-use super::options::{self, MAX_HASH_MEGABYTES, MAX_THREADS};
+use super::clients::Needs;
+use super::options::{self, FIRST_RANK, MAX_HASH_MEGABYTES, MAX_THREADS};
 use super::output::Output;
 use super::{Event, Session};
 use crate::base::Colour;
 use crate::engine::{Engine, GameKind, Options, Variation};
 use crate::game::MoveError;
-use crate::shogi::Impasse;
 use command::Command;
 use mouse::Mouse;
+use ranks::Ranks;
 use timer::Timer;
-
-/// cutechess-cli sends this to give gote the move, and forfeits an engine that objects.
-const DUMMY_MOVE: &str = "b2b3";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Role {
@@ -46,6 +45,7 @@ enum Activity {
 
 pub struct XBoard {
     engine: Engine,
+    needs: Needs,
     output: Output,
     timer: Timer,
     mouse: Mouse,
@@ -69,6 +69,7 @@ impl Session for XBoard {
     fn handle(&mut self, event: Event) {
         match event {
             Event::Input(input) => self.waiting.push_back(Command::parse(input)),
+            Event::Recognised(needs) => self.waiting.push_back(Command::Adapt(needs)),
             Event::Engine(letter) => {
                 if let Some(reply) = self.engine.open(letter) {
                     self.relay(reply);
@@ -87,9 +88,10 @@ impl Session for XBoard {
 }
 
 impl XBoard {
-    pub fn new(engine: Engine) -> Self {
+    pub fn new(engine: Engine, needs: Needs) -> Self {
         Self {
             engine,
+            needs,
             output: Output::default(),
             timer: Timer::new(),
             mouse: Mouse::default(),
@@ -126,8 +128,11 @@ impl XBoard {
         let options = *self.engine.options();
         match command {
             Command::Greet => self.output.line(text::features()),
-            // That is cutechess-cli, which scores a declaration as a false claim.
-            Command::Headless => self.configure(Options { impasse: Impasse::None, ..options }),
+            Command::Adapt(needs) => {
+                self.abandon();
+                (self.needs, self.expected) = (needs, None);
+                self.engine.constrain(needs.play);
+            }
             Command::New => {
                 if self.role != Role::Analysing {
                     self.set_role(Role::Playing(Colour::Gote));
@@ -172,12 +177,9 @@ impl XBoard {
             Command::Depth(depth) => self.retime(|timer| timer.set_depth(depth)),
             Command::NodeRate(rate) => self.retime(|timer| timer.set_node_rate(rate)),
             Command::Time(remaining) => self.timer.set_remaining(remaining),
-            Command::Lift(square) => {
-                if let Some(highlight) = self.mouse.lift(self.engine.board(), &square) {
-                    self.output.line(highlight);
-                }
-            }
+            Command::Lift(square) => self.lift(&square),
             Command::Put(square) => {
+                let square = self.ranks().read(&square);
                 if let Some(choice) = self.mouse.put(self.engine.board(), &square) {
                     self.output.line(choice);
                 }
@@ -236,15 +238,13 @@ impl XBoard {
     fn set_variant(&mut self, game: Result<GameKind, String>) {
         self.abandon();
         self.board_changed();
+        self.engine.set_game_refused(game.is_err());
         match game {
             Ok(game) => {
                 self.configure(Options { game, ..*self.engine.options() });
                 self.engine.set_start();
             }
-            Err(name) => {
-                self.engine.mark_stale();
-                self.say(format_args!("Error (unsupported variant): {name}"));
-            }
+            Err(name) => self.say(format_args!("Error (unsupported variant): {name}")),
         }
     }
 
@@ -259,9 +259,12 @@ impl XBoard {
     }
 
     fn hear_move(&mut self, text: &str, announced: bool, arrived: Instant) {
+        let renumbered = self.ranks().read(text);
+        self.engine.make_way_for(&renumbered);
         let board = self.engine.board();
-        let is_dummy = text == DUMMY_MOVE && !announced && board.plies_played() == 0;
-        let mv = match board.spell(text) {
+        let is_dummy =
+            self.needs.dummy_move == Some(text) && !announced && board.plies_played() == 0;
+        let mv = match board.spell(&renumbered) {
             Err(_) if is_dummy => return,
             _ if self.engine.is_stale() => {
                 return self.say(format_args!("Illegal move (no position): {text}"));
@@ -269,17 +272,43 @@ impl XBoard {
             Err(MoveError::Repeats(_)) => {
                 return self.say(format_args!("Illegal move (repeats a position): {text}"));
             }
-            Err(_) => return self.say(format_args!("Illegal move: {text}")),
+            Err(_) => return self.refuse_move(text),
             Ok(mv) => mv,
         };
         if self.expected != Some(mv) || self.activity != Some(Activity::Pondering) {
             self.abandon();
         }
-        self.engine.board_mut().play(text).expect("the move was just read");
+        self.engine.board_mut().play(&renumbered).expect("the move was just read");
         self.board_changed();
         if self.role == Role::Playing(self.engine.board().side()) {
             self.think(arrived);
         }
+    }
+
+    fn refuse_move(&mut self, text: &str) {
+        let is_legal = |ranks: &Ranks| self.engine.board().spell(&ranks.read(text)).is_ok();
+        match Ranks::other_than(self.engine.options()).filter(is_legal) {
+            Some(other) => {
+                self.say(format_args!("Illegal move (see the option {FIRST_RANK}): {text}"));
+                self.say(other.advice(text));
+            }
+            None => self.say(format_args!("Illegal move: {text}")),
+        }
+    }
+
+    fn lift(&mut self, text: &str) {
+        let (board, square) = (self.engine.board(), self.ranks().read(text));
+        let is_meant = |ranks: &Ranks| self.mouse.is_mistaken(board, &square, &ranks.read(text));
+        let meant = Ranks::other_than(self.engine.options()).filter(is_meant);
+        if let Some(highlight) = self.mouse.lift(board, &square) {
+            self.output.line(highlight);
+        } else if let Some(other) = meant {
+            self.say(other.advice(text));
+        }
+    }
+
+    fn ranks(&self) -> Ranks {
+        Ranks::of(self.engine.options())
     }
 
     fn take_back(&mut self, plies: usize) {
@@ -298,6 +327,6 @@ impl XBoard {
     }
 
     fn say(&mut self, line: impl Display) {
-        self.output.line(text::quoting(line));
+        self.output.line(text::quoting(line, self.needs.fatal_phrases));
     }
 }

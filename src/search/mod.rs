@@ -17,6 +17,7 @@ mod control;
 mod deepening;
 mod eval_cache;
 mod history;
+mod lag;
 mod move_picker;
 mod move_pruning;
 mod move_queue;
@@ -38,6 +39,7 @@ mod tt;
 mod worker;
 
 pub use control::Control;
+pub use lag::LagMeter;
 pub use playable::Playable;
 pub use request::{Bound, Clock, Limits, Report, Request};
 pub use searcher::Searcher;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use smallvec::SmallVec;
 
+use super::lag::Lag;
 use crate::base::Score;
 use crate::game::{Game, GameLine};
 
@@ -18,17 +19,16 @@ pub struct Clock {
     pub byoyomi: Duration,
     /// Moves until the main time is topped up, this one included.
     pub moves_to_go: Option<u32>,
-    /// Kept in hand for the delay between the engine and the client's clock.
-    pub overhead: Duration,
 }
 
 /// A search ends at the first limit that it meets. With none, it ends when stopped, or when it can
 /// go no deeper.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
-    /// Ignored when `move_time` is given.
     pub clock: Option<Clock>,
+    /// Used in full, less the overhead, unless the clock would run out first.
     pub move_time: Option<Duration>,
+    pub lag: Lag,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
     /// No iteration starts after this many nodes.

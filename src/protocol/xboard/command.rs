@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::timer::TimeControl;
 use crate::engine::GameKind;
+use crate::protocol::clients::Needs;
 use crate::protocol::input::{Input, TOO_LONG, duration_from_ms, number, split_word};
 
 /// What a client may send that changes nothing here. XBoard takes an `Error` reply to most of
@@ -17,8 +18,7 @@ const IGNORED: [&str; 19] = [
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Greet,
-    /// The client has no board to click on.
-    Headless,
+    Adapt(Needs),
     New,
     /// The game, or its name if it is not one of ours.
     Variant(Result<GameKind, String>),
@@ -82,7 +82,6 @@ impl Command {
         let amount = || number(rest).ok_or("expected a number");
         Ok(match word {
             "protover" => Self::Greet,
-            "rejected" if rest == "highlight" => Self::Headless,
             "new" => Self::New,
             "variant" => Self::Variant(match rest {
                 "chu" => Ok(GameKind::Chu),
@@ -134,9 +133,11 @@ fn looks_like_move(word: &str) -> bool {
     matches!(word.as_bytes(), [b'a'..=b'z', b'0'..=b'9', ..] | [_, b'@' | b'*', ..])
 }
 
-/// Reads `MOVES MINUTES[:SECONDS] INCREMENT`.
+/// Reads `MOVES MINUTES[:SECONDS] INCREMENT`. The protocol lets a suffix on the time, as in
+/// `25+5`, announce later periods. Each of those gets a `level` of its own.
 fn level(text: &str) -> Option<TimeControl> {
     let [moves, base, increment] = *text.split(' ').collect::<Vec<_>>() else { return None };
+    let base = base.split(|c: char| !c.is_ascii_digit() && !":.".contains(c)).next()?;
     let (minutes, seconds) = base.split_once(':').unwrap_or((base, "0"));
     Some(TimeControl::Clock {
         moves_per_period: moves.parse().ok()?,

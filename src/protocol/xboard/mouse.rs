@@ -42,6 +42,14 @@ impl Mouse {
         Some(format!("highlight {}", board_field(&marks, view.size)))
     }
 
+    /// Whether lifting `square` makes no sense, while lifting `instead` would.
+    pub fn is_mistaken(&self, board: &Board, square: &str, instead: &str) -> bool {
+        let Some(view) = View::new(board) else { return false };
+        let is_void = |cell| view.owner(cell).is_none() && self.put != Some(cell);
+        view.cell(square).is_none_or(is_void)
+            && view.cell(instead).is_some_and(|cell| view.owner(cell) == Some(board.side()))
+    }
+
     /// The `choice` line, if the piece must promote there.
     pub fn put(&mut self, board: &Board, square: &str) -> Option<&'static str> {
         let view = View::new(board)?;

@@ -29,7 +29,7 @@ impl XBoard {
     pub(super) fn hint(&mut self) {
         let best_so_far = self.analysis.as_ref().and_then(|line| line.moves.first());
         match best_so_far.or(self.expected.as_ref()) {
-            Some(mv) => self.output.line(format_args!("Hint: {mv}")),
+            Some(mv) => self.output.line(text::hint(mv, self.ranks())),
             None => {
                 let limits = Limits { move_time: Some(HINT_TIME), ..Limits::default() };
                 self.search(Activity::Hinting, limits, Instant::now());
@@ -68,7 +68,7 @@ impl XBoard {
                 match (self.activity.take(), answer) {
                     (Some(Activity::Thinking), Answer::Decision(decision)) => self.act(decision),
                     (Some(Activity::Hinting), Answer::Decision(Decision::Move { best, .. })) => {
-                        self.output.line(format_args!("Hint: {best}"));
+                        self.output.line(text::hint(&best, self.ranks()));
                     }
                     _ => {}
                 }
@@ -77,7 +77,7 @@ impl XBoard {
     }
 
     fn limits(&self, plies_played: usize) -> Limits {
-        self.timer.limits(plies_played as u32 / 2, self.engine.options().overhead())
+        self.timer.limits(plies_played as u32 / 2)
     }
 
     fn search(&mut self, activity: Activity, limits: Limits, since: Instant) {
@@ -102,14 +102,14 @@ impl XBoard {
             _ => return,
         };
         for line in &progress.variations {
-            self.output.line(text::thinking(&progress, line, supposed));
+            self.output.line(text::thinking(&progress, line, supposed, self.ranks()));
         }
     }
 
     fn act(&mut self, decision: Decision) {
         match decision {
             Decision::Move { best, expected_reply } => {
-                self.output.line(text::engine_move(&best));
+                self.output.line(text::engine_move(&best, self.ranks()));
                 self.engine.board_mut().play(&best).expect("the engine reads its own moves");
                 self.board_changed();
                 if !self.claim_result() {
@@ -125,7 +125,7 @@ impl XBoard {
     fn claim_result(&mut self) -> bool {
         let Role::Playing(side) = self.role else { return false };
         let outcome = self.engine.board().outcome().filter(|_| !self.engine.is_stale());
-        match outcome.and_then(|outcome| text::claim(outcome, side)) {
+        match outcome.and_then(|outcome| text::claim(outcome, side, self.needs.disputed_wins)) {
             Some(claim) if !self.claimed => {
                 self.output.line(claim);
                 (self.claimed, self.expected) = (true, None);

@@ -83,12 +83,12 @@ impl Timer {
     }
 
     /// The limits of the move that follows `moves_made` moves by the engine's side.
-    pub fn limits(&self, moves_made: u32, overhead: Duration) -> Limits {
+    pub fn limits(&self, moves_made: u32) -> Limits {
         let clock = match self.control {
-            // cutechess-cli rounds `st` down, and gives a shorter time only through `time`.
+            // `st` counts whole seconds, so less than one can be given only through `time`.
             TimeControl::PerMove(time) => {
                 let byoyomi = self.remaining.filter(|_| time.is_zero()).unwrap_or(time);
-                Clock { byoyomi, overhead, ..Clock::default() }
+                Clock { byoyomi, ..Clock::default() }
             }
             TimeControl::Clock { moves_per_period, base, increment } => {
                 let made = moves_made.saturating_sub(self.period_start);
@@ -97,7 +97,6 @@ impl Timer {
                     increment,
                     byoyomi: Duration::ZERO,
                     moves_to_go: made.checked_rem(moves_per_period).map(|n| moves_per_period - n),
-                    overhead,
                 }
             }
         };
@@ -120,8 +119,6 @@ mod tests {
     use super::*;
     use crate::protocol::input::Input;
 
-    const OVERHEAD: Duration = Duration::from_millis(7);
-
     fn tell(timer: &mut Timer, lines: &[&str]) {
         for &line in lines {
             match Command::parse(Input::Line(line.to_owned(), Instant::now())) {
@@ -138,13 +135,12 @@ mod tests {
     fn limits(lines: &[&str], moves_made: u32) -> Limits {
         let mut timer = Timer::new();
         tell(&mut timer, lines);
-        timer.limits(moves_made, OVERHEAD)
+        timer.limits(moves_made)
     }
 
     /// Main time, increment and byoyomi.
     fn milliseconds(lines: &[&str]) -> [u128; 3] {
         let clock = limits(lines, 0).clock.unwrap();
-        assert_eq!(clock.overhead, OVERHEAD);
         [clock.remaining, clock.increment, clock.byoyomi].map(|time| time.as_millis())
     }
 
@@ -155,6 +151,8 @@ mod tests {
         assert_eq!(milliseconds(&["level 0 1:30 0.5"]), [90_000, 500, 0]);
         assert_eq!(milliseconds(&["level 0 0:02 0.05", "time 205"]), [2050, 50, 0]);
         assert_eq!(milliseconds(&["level 0 0:02 0", "time -3"]), [0, 0, 0]);
+        assert_eq!(milliseconds(&["level 40 25+5 0"]), [1_500_000, 0, 0]);
+        assert_eq!(milliseconds(&["level 40 0:30+20/5 1"]), [30_000, 1000, 0]);
         assert_eq!(milliseconds(&["st 2", "time 30000"]), [0, 0, 2000]);
         assert_eq!(milliseconds(&["st 0", "time 50"]), [0, 0, 500]);
     }
@@ -167,7 +165,7 @@ mod tests {
         let mut timer = Timer::new();
         tell(&mut timer, &["level 40 5 0", "time 900", "time 30400"]);
         timer.start_turn(39);
-        assert_eq!(timer.limits(39, OVERHEAD).clock.unwrap().moves_to_go, Some(40));
+        assert_eq!(timer.limits(39).clock.unwrap().moves_to_go, Some(40));
     }
 
     #[test]

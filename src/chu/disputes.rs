@@ -17,12 +17,12 @@ impl Chu {
             && Self { lion_taken: Square::NONE, ..*self }.accepts(Plain, mv)
     }
 
-    /// Whether HaChu, under `Promote on entry`, would refuse the move or read it as another.
-    pub fn troubles_hachu(&self, mv: Move) -> bool {
+    /// Whether the strictest reading of `promote_on_entry` refuses the move, or misreads it.
+    pub fn is_disputed_promotion(&self, mv: Move) -> bool {
         let (piece, us) = (self.piece_on(mv.from()), self.side);
         let reaches_last_rank = mv.to().ranks_ahead(us) == 0;
         if mv.promotes() {
-            // A pawn in the zone has declined once, and HaChu makes it wait for the last rank.
+            // A pawn in the zone has declined once, and must then wait for the last rank.
             piece.is_pawn() && mv.from().is_in_zone(us) && !reaches_last_rank
         } else {
             let promoting = Move::direct(mv.from(), mv.path(), true);
@@ -30,9 +30,9 @@ impl Chu {
         }
     }
 
-    /// Whether XBoard's referee would forfeit the move as a counter-strike. It knows only the
-    /// unpromoted lion and only where moves end, and bans the strike by any piece.
-    pub fn troubles_xboard(record: &GameLine<Self>, mv: Move) -> bool {
+    /// Whether the move is a counter-strike to a referee that knows only the unpromoted lion and
+    /// only where moves end, and bans the strike by any piece.
+    pub fn is_disputed_strike(record: &GameLine<Self>, mv: Move) -> bool {
         let ([.., before, now], [.., last]) = (record.positions(), record.moves()) else {
             return false;
         };
