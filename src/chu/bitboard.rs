@@ -17,8 +17,8 @@ impl Bitboard {
 
     /// The squares within two king steps of one, without that one.
     #[inline(always)]
-    pub fn surroundings(square: Square) -> Self {
-        static SURROUNDINGS: [Bitboard; SQUARES] = {
+    pub fn king_zone(square: Square) -> Self {
+        static KING_ZONES: [Bitboard; SQUARES] = {
             let (mut sets, mut pair) = ([Bitboard::EMPTY; SQUARES], 0);
             while pair < SQUARES * SQUARES {
                 let centre = Square::from_index(pair / SQUARES);
@@ -30,7 +30,7 @@ impl Bitboard {
             }
             sets
         };
-        SURROUNDINGS[square.index()]
+        KING_ZONES[square.index()]
     }
 
     /// The `count` ranks farthest from `colour`.
@@ -59,7 +59,8 @@ impl Bitboard {
         self.0[0].count_ones() + self.0[1].count_ones() + self.0[2].count_ones()
     }
 
-    /// Of the squares in four ranks: 0 is the promotion zone of `colour`, and 2 its camp.
+    /// Counts the squares in one third of the board: 0 is the promotion zone of `colour`, and 2 its
+    /// own camp.
     #[inline(always)]
     pub fn len_in_third(self, colour: Colour, third: usize) -> usize {
         self.0[[third, 2 - third][colour]].count_ones() as usize
@@ -76,7 +77,7 @@ impl Bitboard {
 
     /// The square, if there is exactly one.
     #[inline(always)]
-    pub fn sole(self) -> Option<Square> {
+    pub fn single_square(self) -> Option<Square> {
         (self.len() == 1).then(|| self.first())
     }
 
@@ -90,9 +91,9 @@ impl Bitboard {
         })
     }
 
-    /// The squares within one king step of these. Guard files absorb up to three in a row.
+    /// These squares and their neighbours. The guard files have room for the spill of three calls.
     #[inline(always)]
-    pub fn widened(self) -> Self {
+    pub fn dilated(self) -> Self {
         let [top, middle, bottom] = self.0;
         let widen = |word: u64| word | word << 1 | word >> 1;
         let wide = Self([widen(top), widen(middle), widen(bottom)]);
@@ -117,20 +118,20 @@ impl Bitboard {
     }
 }
 
-/// A set with an empty rank above it and more below, so that three ranks are one load.
+/// A bitboard between empty ranks, so that the three ranks around any square are one load.
 #[derive(Clone, Copy)]
-pub struct Targets([u64; 5]);
+pub struct PaddedBitboard([u64; 5]);
 
-impl Targets {
+impl PaddedBitboard {
     /// `set` has no stray bits.
     #[inline(always)]
     pub fn new(set: Bitboard) -> Self {
         Self([0, set.0[0], set.0[1], set.0[2], 0])
     }
 
-    /// Whether a piece on `from` would have one of them a step away.
+    /// Whether a piece on `from` could step to one of these squares.
     #[inline(always)]
-    pub fn are_a_step_from(&self, piece: Piece, from: Square) -> bool {
+    pub fn has_step_from(&self, piece: Piece, from: Square) -> bool {
         static STEPS: [u64; 256] = {
             let (mut steps, mut index) = ([0; 256], 0);
             while index < Piece::COUNT * 8 {

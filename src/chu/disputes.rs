@@ -14,7 +14,7 @@ impl Chu {
         self.rules.is_lishogi()
             && on_the_way.is_lion()
             && (!at_the_end.is_lion() || mv.to() == self.lion_taken)
-            && Self { lion_taken: Square::NONE, ..*self }.accepts(Plain, mv)
+            && Self { lion_taken: Square::NONE, ..*self }.rules_allow(Plain, mv)
     }
 
     /// Whether the strictest reading of `promote_on_entry` refuses the move, or misreads it.
@@ -26,7 +26,7 @@ impl Chu {
             piece.is_pawn() && mv.from().is_in_zone(us) && !reaches_last_rank
         } else {
             let promoting = Move::direct(mv.from(), mv.path(), true);
-            reaches_last_rank && piece.can_promote() && self.accepts(Plain, promoting)
+            reaches_last_rank && piece.can_promote() && self.rules_allow(Plain, promoting)
         }
     }
 
@@ -36,7 +36,7 @@ impl Chu {
         let ([.., before, now], [.., last]) = (record.positions(), record.moves()) else {
             return false;
         };
-        let has_lion = |position: &Self, square| position.piece_on(square).is_born_lion();
+        let has_lion = |position: &Self, square| position.piece_on(square).is_unpromoted_lion();
         has_lion(before, last.to()) && !has_lion(before, last.from()) && has_lion(now, mv.to())
     }
 }

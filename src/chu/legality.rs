@@ -1,29 +1,31 @@
 //! Judges one move without generating the others.
 
-use super::attacks::Siege;
+use super::attackers::Attackers;
 use super::moves::Move;
-use super::piece::Class;
+use super::piece_table::Class;
 use super::position::Chu;
 use super::square::{Direction, Square};
 use super::star::{self, NO_SLOT};
 use crate::base::Isa;
 
 impl Chu {
-    /// Whether the word, which may be any at all, spells a legal move.
+    /// Whether a move, which may be any 16 bits, is legal in any spelling, history aside.
     #[inline(always)]
-    pub(super) fn accepts<I: Isa>(&self, isa: I, mv: Move) -> bool {
+    pub(super) fn rules_allow<I: Isa>(&self, isa: I, mv: Move) -> bool {
         let from = mv.from();
         from.is_on_board()
             && self.piece_on(from).belongs_to(self.side)
             && match mv.steps() {
-                None => self.accepts_direct(mv),
-                Some((first, second)) => !mv.promotes() && self.accepts_steps(from, first, second),
+                None => self.direct_move_allowed(mv),
+                Some((first, second)) => {
+                    !mv.promotes() && self.two_steps_allowed(from, first, second)
+                }
             }
             && self.lion_rules_allow(isa, mv)
     }
 
     #[inline(always)]
-    fn accepts_direct(&self, mv: Move) -> bool {
+    fn direct_move_allowed(&self, mv: Move) -> bool {
         let (from, to) = (mv.from(), mv.to());
         let (piece, victim) = (self.piece_on(from), self.piece_on(to));
         let slot = 1 << star::slot_of(from, to);
@@ -35,7 +37,7 @@ impl Chu {
         }
         let captures = if victim.is_some() { slot } else { 0 };
         let (may_promote, may_decline) =
-            self.rules.promotion_choices(self.approach(from, captures));
+            self.rules.promotion_choices(self.promotion_facts(from, captures));
         if mv.promotes() {
             piece.can_promote() && may_promote & slot != 0
         } else {
@@ -44,7 +46,7 @@ impl Chu {
     }
 
     #[inline(always)]
-    fn accepts_steps(&self, from: Square, first: Direction, second: Direction) -> bool {
+    fn two_steps_allowed(&self, from: Square, first: Direction, second: Direction) -> bool {
         let (piece, via) = (self.piece_on(from), from.step(first));
         let is_open = |to: Square| to.is_on_board() && !self.piece_on(to).belongs_to(self.side);
         piece.gait().double & first.bit() != 0
@@ -53,9 +55,9 @@ impl Chu {
                 || (piece.is_lion() || second == first) && is_open(via.step(second)))
     }
 
-    /// The pass that stands for all of them in a move list.
+    /// The one pass that the generator lists, since all passes reach the same position.
     pub(super) fn first_pass(&self) -> Option<Move> {
-        let movers = self.class(Class::Lion) | self.class(Class::Hunter);
+        let movers = self.class(Class::Lion) | self.class(Class::Raptor);
         (movers & self.colours[self.side]).find_map(|from| {
             let occupied = self.lines[0].around(from) | self.lines[1].around(from);
             let empty = self.piece_on(from).gait().double & star::neighbours(from) & !occupied;
@@ -69,9 +71,10 @@ impl Chu {
         mv.via().is_none_or(|via| self.piece_on(via).is_some() || self.first_pass() == Some(mv))
     }
 
-    /// Whether a legal move leaves a sole royal unattacked, or makes that moot.
+    /// Whether a legal move leaves a sole royal unattacked, makes a second royal, or takes the
+    /// enemy's last.
     #[inline(always)]
-    pub fn keeps_king<I: Isa>(&self, isa: I, mv: Move, in_check: bool) -> bool {
+    pub fn leaves_king_safe<I: Isa>(&self, isa: I, mv: Move, in_check: bool) -> bool {
         let Some(king) = self.king(self.side) else { return true };
         let (from, to) = (mv.from(), mv.to());
         let mut exposed = in_check;
@@ -81,9 +84,10 @@ impl Chu {
             exposed = isa.enter(
                 #[inline(always)]
                 || {
-                    let mut siege = Siege::new(isa, self, if from == king { to } else { king });
-                    siege.follow(mv);
-                    siege.attackers(!self.side) != 0
+                    let mut attackers =
+                        Attackers::new(isa, self, if from == king { to } else { king });
+                    attackers.play(mv);
+                    attackers.of(!self.side) != 0
                 },
             );
         }

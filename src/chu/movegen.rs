@@ -1,13 +1,15 @@
-//! Move generation. A piece's moves are a set of slots of its star, handed over whole.
+//! Move generation. A piece's moves are a set of slots of its [star], which the sink expands into
+//! moves all at once.
 
 use super::bitboard::Bitboard;
 use super::moves::Move;
-use super::piece::{Class, Piece};
+use super::piece::Piece;
+use super::piece_moves::{PieceMoves, each_mover};
+use super::piece_table::Class;
 use super::position::Chu;
-use super::rules::Approach;
+use super::rules::PromotionFacts;
 use super::square::{Direction, Square};
-use super::star::{self, Lines, Slots};
-use super::survey::{Prospect, survey};
+use super::star::{self, RotatedBitboards, Slots};
 use crate::base::{Colour, Isa, MoveWord, Sink};
 use crate::game::stage::{NOISY, QUIET, UNLIKELY};
 
@@ -15,7 +17,7 @@ use crate::game::stage::{NOISY, QUIET, UNLIKELY};
 #[derive(Clone, Copy)]
 struct MoveSet {
     moves: u64,
-    /// Includes those of the moves that capture.
+    /// The bits of `moves` that capture. Its other bits mean nothing.
     captures: u64,
     base: u16,
     stride: u16,
@@ -26,8 +28,8 @@ struct Generator<'a, I, S, const STAGES: u8> {
     isa: I,
     position: &'a Chu,
     us: Colour,
-    ours: &'a Lines,
-    theirs: &'a Lines,
+    ours: &'a RotatedBitboards,
+    theirs: &'a RotatedBitboards,
     /// A non-lion has just taken a lion, so some captures may be forbidden.
     lion_was_taken: bool,
     sink: &'a mut S,
@@ -87,21 +89,21 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
                 base: first.word(),
                 stride: 1,
             };
-            let set = self.keep_lion_rules(set, self.lion_was_taken);
+            let set = self.apply_lion_rules(set, self.lion_was_taken);
             let ends_in_zone = const { &ranks(5) }[us].0[word];
             if set.moves & ends_in_zone == 0 {
-                self.offer(set);
+                self.emit(set);
                 continue;
             }
             let deferred = position.deferred[us].index();
-            let approach = Approach {
+            let promotion_facts = PromotionFacts {
                 starts_in_zone: const { &ranks(4) }[us].0[word],
                 ends_in_zone,
                 captures: set.captures,
                 deferred: u64::from(deferred / 64 == word) << (deferred % 64),
                 stuck: const { &ranks(2) }[us].0[word],
             };
-            self.offer_with_promotions(pawn, set, approach);
+            self.emit_with_promotions(pawn, set, promotion_facts);
         }
     }
 
@@ -111,12 +113,12 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
         let mut steppers =
             position.colours[us] & (position.class(Class::Stepper) | position.class(Class::Royal));
         if STAGES == NOISY {
-            // Most of them are too far from the enemy and from the zone.
+            // Only a stepper near an enemy or the zone can capture or promote.
             const NEAR_ZONE: [Bitboard; 2] = [
                 Bitboard::farthest_ranks(Colour::Sente, 6),
                 Bitboard::farthest_ranks(Colour::Gote, 6),
             ];
-            steppers = steppers & (position.colours[!us].widened().widened() | NEAR_ZONE[us]);
+            steppers = steppers & (position.colours[!us].dilated().dilated() | NEAR_ZONE[us]);
         }
         self.single_movers::<false>(steppers);
     }
@@ -129,7 +131,7 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
     #[inline(always)]
     fn single_movers<const SLIDE: bool>(&mut self, pieces: Bitboard) {
         let (isa, position) = (self.isa, self.position);
-        survey::<SLIDE, STAGES, I>(
+        each_mover::<SLIDE, STAGES, I>(
             isa,
             position,
             pieces,
@@ -139,18 +141,18 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
     }
 
     #[inline(always)]
-    fn direct_moves(&mut self, prospect: Prospect) {
-        let Prospect { from, moves, enemies } = prospect;
+    fn direct_moves(&mut self, piece_moves: PieceMoves) {
+        let PieceMoves { from, moves, enemies } = piece_moves;
         let base = Move::direct(from, 0, false).word();
         let set = MoveSet { moves, captures: enemies, base, stride: Move::PATH_STRIDE };
-        let set = self.keep_lion_rules(set, self.lion_was_taken);
-        if prospect.touches(star::ZONE[self.us])
+        let set = self.apply_lion_rules(set, self.lion_was_taken);
+        if piece_moves.touches(star::ZONE[self.us])
             && let piece = self.position.piece_on(from)
             && piece.can_promote()
         {
-            self.offer_with_promotions(piece, set, self.position.approach(from, enemies));
+            self.emit_with_promotions(piece, set, self.position.promotion_facts(from, enemies));
         } else {
-            self.offer(set);
+            self.emit(set);
         }
     }
 
@@ -160,15 +162,16 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
         let (position, us) = (self.position, self.us);
         let mut may_pass = true;
         for from in
-            position.colours[us] & (position.class(Class::Lion) | position.class(Class::Hunter))
+            position.colours[us] & (position.class(Class::Lion) | position.class(Class::Raptor))
         {
             let piece = position.piece_on(from);
             let (mut friends, mut enemies) = (self.ours.star(from), self.theirs.star(from));
-            let mut wary = self.lion_was_taken;
+            let mut may_be_banned = self.lion_was_taken;
             if piece.is_lion() {
-                friends |= self.ours.leaps(from);
-                enemies |= self.theirs.leaps(from);
-                wary = position.pieces(!us, Class::Lion).any(|rival| rival.distance(from) == 2);
+                friends |= self.ours.knight_slots(from);
+                enemies |= self.theirs.knight_slots(from);
+                may_be_banned =
+                    position.pieces(!us, Class::Lion).any(|enemy| enemy.distance(from) == 2);
             }
             let direct = MoveSet {
                 moves: position.attacks_from(from) & !friends,
@@ -176,15 +179,16 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
                 base: Move::direct(from, 0, false).word(),
                 stride: Move::PATH_STRIDE,
             };
-            self.offer(self.keep_lion_rules(direct, wary));
+            self.emit(self.apply_lion_rules(direct, may_be_banned));
 
             let first_steps = piece.gait().double & star::neighbours(from);
-            let prey = first_steps & self.theirs.around(from);
-            if STAGES & NOISY != 0 && prey != 0 {
-                let set = self.keep_lion_rules(self.two_steps(piece, from, prey), wary);
+            let capturing_steps = first_steps & self.theirs.around(from);
+            if STAGES & NOISY != 0 && capturing_steps != 0 {
+                let set = self
+                    .apply_lion_rules(self.two_steps(piece, from, capturing_steps), may_be_banned);
                 self.push(set, set.moves, 0);
             }
-            let empty = first_steps & !prey & !self.ours.around(from);
+            let empty = first_steps & !capturing_steps & !self.ours.around(from);
             if STAGES != NOISY && empty != 0 {
                 let out = Direction::from_index(empty.trailing_zeros() as usize);
                 let pass = Move::two_steps(from, out, out.opposite());
@@ -193,7 +197,8 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
                 }
                 // lishogi counts each way of spelling a direct move or a pass as a move.
                 if STAGES & UNLIKELY != 0 && position.rules.is_lishogi() {
-                    let set = self.keep_lion_rules(self.two_steps(piece, from, empty), wary);
+                    let set =
+                        self.apply_lion_rules(self.two_steps(piece, from, empty), may_be_banned);
                     self.push(set, set.moves & !(u64::from(may_pass) << pass.path()), 0);
                 }
                 may_pass = false;
@@ -216,10 +221,11 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
         MoveSet { moves, captures: !0, base, stride: Move::PATH_STRIDE }
     }
 
-    /// Drops the captures that the lion rules forbid. They can forbid none unless `wary`.
+    /// Drops the captures that the lion rules forbid. The caller clears `may_be_banned` where it
+    /// knows that there are none.
     #[inline(always)]
-    fn keep_lion_rules(&self, mut set: MoveSet, wary: bool) -> MoveSet {
-        if wary && set.moves & set.captures != 0 {
+    fn apply_lion_rules(&self, mut set: MoveSet, may_be_banned: bool) -> MoveSet {
+        if may_be_banned && set.moves & set.captures != 0 {
             std::hint::cold_path();
             let (isa, position) = (self.isa, self.position);
             set.moves ^= isa.enter(
@@ -238,13 +244,18 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
     }
 
     #[inline(always)]
-    fn offer(&mut self, set: MoveSet) {
+    fn emit(&mut self, set: MoveSet) {
         self.push(set, set.moves & Self::wanted(set.captures, 0), 0);
     }
 
     #[inline(always)]
-    fn offer_with_promotions(&mut self, piece: Piece, set: MoveSet, approach: Approach) {
-        let (may_promote, may_decline) = self.position.rules.promotion_choices(approach);
+    fn emit_with_promotions(
+        &mut self,
+        piece: Piece,
+        set: MoveSet,
+        promotion_facts: PromotionFacts,
+    ) {
+        let (may_promote, may_decline) = self.position.rules.promotion_choices(promotion_facts);
         if STAGES & NOISY != 0 {
             self.push(set, set.moves & may_promote, Move::PROMOTES);
         }
@@ -252,7 +263,8 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
         self.push(set, set.moves & may_decline & Self::wanted(set.captures, pointless), 0);
     }
 
-    /// Which moves that do not promote belong to `STAGES`.
+    /// Which of the moves that do not promote belong to `STAGES`. `idle` marks the pointless
+    /// non-promotions.
     #[inline(always)]
     fn wanted(captures: u64, idle: u64) -> u64 {
         let searched =
@@ -270,15 +282,15 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
 }
 
 impl Chu {
-    /// What bears on promotion for the direct moves from `from`, slot by slot.
+    /// The facts that decide promotion, for each direct move from `from`.
     #[inline(always)]
-    pub(super) fn approach(&self, from: Square, captures: Slots) -> Approach {
-        Approach {
+    pub(super) fn promotion_facts(&self, from: Square, captures: Slots) -> PromotionFacts {
+        PromotionFacts {
             starts_in_zone: all_if(from.is_in_zone(self.side)),
             ends_in_zone: star::ZONE[self.side],
             captures,
             deferred: all_if(self.deferred[self.side] == from),
-            stuck: star::LAST_RANK[self.side] & all_if(self.piece_on(from).is_one_way()),
+            stuck: star::LAST_RANK[self.side] & all_if(self.piece_on(from).is_pawn_or_lance()),
         }
     }
 }

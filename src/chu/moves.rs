@@ -72,7 +72,7 @@ impl Move {
             while index < SQUARES << 8 {
                 let mv = Move((index as u16).swap_bytes());
                 squares[index] = match mv.steps() {
-                    None => star::spokes(mv.from()).square[mv.path()],
+                    None => star::slot_map(mv.from()).square[mv.path()],
                     Some((first, second)) => mv.from().step(first).step(second),
                 };
                 index += 1;

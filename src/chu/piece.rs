@@ -1,194 +1,77 @@
-//! The pieces and how they move, a row for each.
+//! A piece: a kind from the [piece table](super::piece_table), and a colour.
 
 use std::fmt;
 
+use super::piece_table::{Class, Gait, KINDS, KindRow, ThreatGroup, gait};
 use crate::base::{Colour, Score};
-
-/// Groups of pieces whose moves are generated alike. Each piece is in exactly one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Pawn,
-    /// Steps and jumps only.
-    Stepper,
-    /// The king and the prince.
-    Royal,
-    Slider,
-    /// The falcon and the eagle, which slide, and move twice along a line.
-    Hunter,
-    Lion,
-}
-
-impl Class {
-    pub const COUNT: usize = 6;
-}
-
-/// How a piece moves, as sets of [directions](super::square::Direction).
-#[derive(Clone, Copy, Debug)]
-pub struct Gait {
-    /// To the next square, by whatever means.
-    pub step: u8,
-    pub slide: u8,
-    /// To the second square, over anything.
-    pub jump: u8,
-    /// The first of two steps in one turn.
-    pub double: u8,
-}
-
-/// Directions are the digits of a keypad as the owner sees it: 8 is forward.
-const fn keypad(digits: &str) -> u8 {
-    let (mut set, mut i) = (0, 0);
-    while i < digits.len() {
-        set |= [0, 32, 64, 128, 8, 0, 16, 1, 2, 4][(digits.as_bytes()[i] - b'0') as usize];
-        i += 1;
-    }
-    set
-}
-
-const fn gait(step: &str, slide: &str, jump: &str, double: &str) -> Gait {
-    let (slide, double) = (keypad(slide), keypad(double));
-    Gait { step: keypad(step) | slide | double, slide, jump: keypad(jump) | double, double }
-}
-
-const ALL: &str = "78946123";
-const STRAIGHT: &str = "8462";
-const DIAGONAL: &str = "7913";
-
-const GOLD: Gait = gait("789462", "", "", "");
-const ELEPHANT: Gait = gait("7894613", "", "", "");
-const KING: Gait = gait(ALL, "", "", "");
-const SIDE_MOVER: Gait = gait("82", "46", "", "");
-const VERTICAL_MOVER: Gait = gait("46", "82", "", "");
-const BISHOP: Gait = gait("", DIAGONAL, "", "");
-const ROOK: Gait = gait("", STRAIGHT, "", "");
-const HORSE: Gait = gait(STRAIGHT, DIAGONAL, "", "");
-const DRAGON: Gait = gait(DIAGONAL, STRAIGHT, "", "");
-const QUEEN: Gait = gait("", ALL, "", "");
-/// It may also turn between its steps, and so reaches the knight's squares.
-const LION: Gait = gait("", "", "", ALL);
-
-/// The name in SFEN, class, gait and value of each kind. The kinds that promote come first, and
-/// their promoted forms last, in the same order.
-#[rustfmt::skip]
-const KINDS: [(&str, Class, Gait, Score); Piece::KINDS] = [
-    ("P",  Class::Pawn,    gait("8", "", "", ""),             70),
-    ("I",  Class::Stepper, gait("82", "", "", ""),            90),
-    ("L",  Class::Slider,  gait("", "8", "", ""),            420),
-    ("E",  Class::Stepper, ELEPHANT,                         450),
-    ("C",  Class::Stepper, gait("7892", "", "", ""),         240),
-    ("S",  Class::Stepper, gait("78913", "", "", ""),        290),
-    ("G",  Class::Stepper, GOLD,                             420),
-    ("F",  Class::Stepper, gait("789123", "", "", ""),       340),
-    ("T",  Class::Stepper, gait("7946123", "", "", ""),      400),
-    ("A",  Class::Slider,  gait("", "82", "", ""),           450),
-    ("M",  Class::Slider,  SIDE_MOVER,                       580),
-    ("V",  Class::Slider,  VERTICAL_MOVER,                   850),
-    ("B",  Class::Slider,  BISHOP,                           800),
-    ("R",  Class::Slider,  ROOK,                            1050),
-    ("H",  Class::Slider,  HORSE,                           1280),
-    ("D",  Class::Slider,  DRAGON,                          1450),
-    ("X",  Class::Stepper, gait(STRAIGHT, "", DIAGONAL, ""), 620),
-    ("O",  Class::Stepper, gait(DIAGONAL, "", STRAIGHT, ""), 700),
-    ("Q",  Class::Slider,  QUEEN,                           2000),
-    ("K",  Class::Royal,   KING,                            1000),
-    ("N",  Class::Lion,    LION,                            2800),
-    ("+P", Class::Stepper, GOLD,                             450),
-    ("+I", Class::Stepper, ELEPHANT,                         470),
-    ("+L", Class::Slider,  gait("", "7892", "", ""),        1200),
-    ("+E", Class::Royal,   KING,                            1000),
-    ("+C", Class::Slider,  SIDE_MOVER,                       560),
-    ("+S", Class::Slider,  VERTICAL_MOVER,                   720),
-    ("+G", Class::Slider,  ROOK,                            1000),
-    ("+F", Class::Slider,  BISHOP,                           760),
-    ("+T", Class::Slider,  gait("467913", "82", "", ""),    1200),
-    ("+A", Class::Slider,  gait("", "8123", "", ""),        1100),
-    ("+M", Class::Slider,  gait("", "467913", "", ""),      1750),
-    ("+V", Class::Slider,  gait("", "827913", "", ""),      1800),
-    ("+B", Class::Slider,  HORSE,                           1200),
-    ("+R", Class::Slider,  DRAGON,                          1380),
-    ("+H", Class::Hunter,  gait("", "7946123", "", "8"),    2200),
-    ("+D", Class::Hunter,  gait("", "846123", "", "79"),    2350),
-    ("+X", Class::Slider,  QUEEN,                           2000),
-    ("+O", Class::Lion,    LION,                            2800),
-];
 
 const PROMOTING_KINDS: usize = 18;
 const PROMOTION_OFFSET: usize = Piece::KINDS - PROMOTING_KINDS;
-const PAWN: usize = 0;
-const GO_BETWEEN: usize = 1;
-const LANCE: usize = 2;
+const PAWN_KIND: usize = 0;
+const GO_BETWEEN_KIND: usize = 1;
+const LANCE_KIND: usize = 2;
 const ELEPHANT_KIND: usize = 3;
 const LION_KIND: usize = 20;
 
 /// `2 * (kind + 1) + colour`, or [`NONE`](Self::NONE) on an empty square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub struct Piece(u8);
 
-/// What the hot code asks of a piece, in one load.
+/// The columns of the piece table that hot code reads, in one load. The gait is turned to the
+/// piece's colour.
 #[derive(Clone, Copy)]
 #[repr(align(8))]
-struct Traits {
+struct HotColumns {
     gait: Gait,
     class: Class,
     gains_every_move: bool,
     value: i16,
 }
 
-static TRAITS: [Traits; 256] = {
+static HOT_COLUMNS: [HotColumns; 256] = {
     let none = gait("", "", "", "");
-    let mut traits =
-        [Traits { gait: none, class: Class::Pawn, gains_every_move: false, value: 0 }; 256];
+    let mut columns =
+        [HotColumns { gait: none, class: Class::Pawn, gains_every_move: false, value: 0 }; 256];
     let mut kind = 0;
     while kind < Piece::KINDS {
-        let (_, class, gait, value) = KINDS[kind];
+        let KindRow { class, gait, value, .. } = KINDS[kind];
         let gains_every_move = kind < PROMOTING_KINDS && {
-            let promoted = KINDS[kind + PROMOTION_OFFSET].2;
+            let promoted = KINDS[kind + PROMOTION_OFFSET].gait;
             let lost = gait.step & !promoted.step | gait.slide & !promoted.slide;
             // A kirin may have reason to stay one: the lion rules bind its promoted form.
             lost == 0 && gait.jump == 0
         };
-        let sente = Traits { gait, class, gains_every_move, value: value as i16 };
-        let turned = Gait {
+        let sente = HotColumns { gait, class, gains_every_move, value: value as i16 };
+        let reversed = Gait {
             step: gait.step.reverse_bits(),
             slide: gait.slide.reverse_bits(),
             jump: gait.jump.reverse_bits(),
             double: gait.double.reverse_bits(),
         };
-        traits[Piece::new(kind, Colour::Sente).index()] = sente;
-        traits[Piece::new(kind, Colour::Gote).index()] = Traits { gait: turned, ..sente };
+        columns[Piece::new(kind, Colour::Sente).index()] = sente;
+        columns[Piece::new(kind, Colour::Gote).index()] = HotColumns { gait: reversed, ..sente };
         kind += 1;
     }
-    traits
+    columns
 };
 
-static ROLE_OF: [u8; 256] = {
-    let (mut roles, mut index) = ([0; 256], 2);
+/// The threat group and the history group, by a piece's index.
+static GROUPS: [[u8; 256]; 2] = {
+    let (mut groups, mut index) = ([[0; 256]; 2], 2);
     while index < Piece::COUNT {
-        let piece = Piece::from_index(index);
-        roles[index] = match (piece.class(), piece.value()) {
-            _ if piece.is_small() => 0,
-            (Class::Stepper, ..400) => 1,
-            (Class::Stepper, ..600) => 2,
-            (Class::Stepper, ..700) => 3,
-            (Class::Stepper, _) => 4,
-            (Class::Royal, _) => 12,
-            (Class::Lion, _) => 11,
-            (_, ..500) => 5,
-            (_, ..600) => 6,
-            (_, ..1000) => 7,
-            (_, ..1100) => 8,
-            (_, ..1500) => 9,
-            _ => 10,
-        };
+        let row = Piece::from_index(index).row();
+        (groups[0][index], groups[1][index]) = (row.threat_group as u8, row.history_group);
         index += 1;
     }
-    roles
+    groups
 };
 
 impl Piece {
     pub const NONE: Self = Self(0);
-    pub const KINDS: usize = 39;
-    pub const ROLES: usize = 13;
+    pub const KINDS: usize = KINDS.len();
+    pub const THREAT_GROUPS: usize = ThreatGroup::Royal as usize + 1;
+    pub const HISTORY_GROUPS: usize = 8;
     /// Every [`index`](Self::index) is below this.
     pub const COUNT: usize = 2 * (Self::KINDS + 1);
 
@@ -199,7 +82,7 @@ impl Piece {
 
     #[inline(always)]
     pub const fn pawn(colour: Colour) -> Self {
-        Self::new(PAWN, colour)
+        Self::new(PAWN_KIND, colour)
     }
 
     pub const fn from_index(index: usize) -> Self {
@@ -208,8 +91,8 @@ impl Piece {
 
     /// Reads SFEN's letter, which is upper case for sente.
     pub fn from_name(name: &str) -> Option<Self> {
-        let kind = KINDS.iter().position(|row| row.0.eq_ignore_ascii_case(name))?;
-        Some(Self::new(kind, if KINDS[kind].0 == name { Colour::Sente } else { Colour::Gote }))
+        let kind = KINDS.iter().position(|row| row.letter.eq_ignore_ascii_case(name))?;
+        Some(Self::new(kind, if KINDS[kind].letter == name { Colour::Sente } else { Colour::Gote }))
     }
 
     #[inline(always)]
@@ -230,7 +113,7 @@ impl Piece {
 
     /// The same kind in the other colour, whose moves are this one's reversed.
     #[inline(always)]
-    pub const fn turned(self) -> Self {
+    pub const fn reversed(self) -> Self {
         Self(self.0 ^ 1)
     }
 
@@ -246,24 +129,35 @@ impl Piece {
 
     #[inline(always)]
     pub const fn gait(self) -> Gait {
-        TRAITS[self.index()].gait
+        HOT_COLUMNS[self.index()].gait
     }
 
     #[inline(always)]
     pub const fn class(self) -> Class {
-        TRAITS[self.index()].class
+        HOT_COLUMNS[self.index()].class
     }
 
-    /// Pieces of like class and value have one number, below [`ROLES`](Self::ROLES).
+    /// Its row of the piece table, for code that is not hot. It must not be [`NONE`](Self::NONE).
+    pub const fn row(self) -> &'static KindRow {
+        &KINDS[self.kind()]
+    }
+
+    /// The number of its [`ThreatGroup`], below [`THREAT_GROUPS`](Self::THREAT_GROUPS).
     #[inline(always)]
-    pub const fn role(self) -> usize {
-        ROLE_OF[self.index()] as usize
+    pub const fn threat_group(self) -> usize {
+        GROUPS[0][self.index()] as usize
+    }
+
+    /// Below [`HISTORY_GROUPS`](Self::HISTORY_GROUPS).
+    #[inline(always)]
+    pub const fn history_group(self) -> usize {
+        GROUPS[1][self.index()] as usize
     }
 
     /// 0 for an empty square.
     #[inline(always)]
     pub const fn value(self) -> Score {
-        TRAITS[self.index()].value as Score
+        HOT_COLUMNS[self.index()].value as Score
     }
 
     #[inline(always)]
@@ -272,7 +166,7 @@ impl Piece {
     }
 
     /// A lion that is not a promoted kirin.
-    pub const fn is_born_lion(self) -> bool {
+    pub const fn is_unpromoted_lion(self) -> bool {
         self.kind() == LION_KIND
     }
 
@@ -283,7 +177,7 @@ impl Piece {
 
     #[inline(always)]
     pub const fn is_pawn(self) -> bool {
-        self.kind() == PAWN
+        self.kind() == PAWN_KIND
     }
 
     /// Promotes to a second royal.
@@ -292,16 +186,16 @@ impl Piece {
         self.kind() == ELEPHANT_KIND
     }
 
-    /// A pawn or go-between: too cheap to pay for a protected lion.
+    /// Taking one on the way does not entitle a lion to take a protected lion.
     #[inline(always)]
-    pub const fn is_small(self) -> bool {
-        matches!(self.kind(), PAWN | GO_BETWEEN)
+    pub const fn is_pawn_or_go_between(self) -> bool {
+        matches!(self.kind(), PAWN_KIND | GO_BETWEEN_KIND)
     }
 
-    /// A pawn or lance: it never comes back, and is stuck on the last rank.
+    /// These never move back, and are stuck on the last rank.
     #[inline(always)]
-    pub const fn is_one_way(self) -> bool {
-        matches!(self.kind(), PAWN | LANCE)
+    pub const fn is_pawn_or_lance(self) -> bool {
+        matches!(self.kind(), PAWN_KIND | LANCE_KIND)
     }
 
     #[inline(always)]
@@ -312,7 +206,7 @@ impl Piece {
     /// Whether promoting keeps all the piece's moves, so that declining is pointless.
     #[inline(always)]
     pub const fn gains_every_move(self) -> bool {
-        TRAITS[self.index()].gains_every_move
+        HOT_COLUMNS[self.index()].gains_every_move
     }
 
     #[inline(always)]
@@ -323,10 +217,16 @@ impl Piece {
 
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = KINDS.get(self.kind()).map_or(".", |row| row.0);
+        let name = KINDS.get(self.kind()).map_or(".", |row| row.letter);
         match self.colour() {
             Colour::Sente => f.write_str(name),
             Colour::Gote => f.write_str(&name.to_ascii_lowercase()),
         }
+    }
+}
+
+impl fmt::Debug for Piece {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self} ({})", KINDS.get(self.kind()).map_or("none", |row| row.name))
     }
 }

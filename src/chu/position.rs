@@ -2,10 +2,11 @@
 
 use super::bitboard::Bitboard;
 use super::moves::Move;
-use super::piece::{Class, Piece};
+use super::piece::Piece;
+use super::piece_table::Class;
 use super::rules::Rules;
 use super::square::{SIZE, SQUARES, Square};
-use super::star::Lines;
+use super::star::RotatedBitboards;
 use crate::base::{Colour, zobrist_key};
 use crate::game::{DirtyPieces, PieceSquare};
 
@@ -14,7 +15,7 @@ use crate::game::{DirtyPieces, PieceSquare};
 #[repr(C, align(64))]
 pub struct Chu {
     pub(super) board: [Piece; SQUARES],
-    pub(super) lines: [Lines; 2],
+    pub(super) lines: [RotatedBitboards; 2],
     pub(super) colours: [Bitboard; 2],
     pub(super) classes: [Bitboard; Class::COUNT],
     /// Hashes the board and the side to move.
@@ -29,9 +30,9 @@ pub struct Chu {
     /// Each side's piece that has just entered the zone unpromoted.
     pub(super) deferred: [Square; 2],
     /// Where the last move ended.
-    pub(super) last_target: Square,
+    pub(super) last_destination: Square,
     /// The side to move has lost its last royal. A side that is set up without one has not.
-    pub(super) beheaded: bool,
+    pub(super) royals_lost: bool,
     /// Each side's royal if it has exactly one, which a search treats as a king.
     pub(super) kings: [Square; 2],
 }
@@ -50,14 +51,13 @@ static PIECE_KEYS: [[u64; SQUARES]; Piece::COUNT] = {
     keys
 };
 
-/// The token of a piece on a square.
 #[inline(always)]
-pub const fn token(piece: Piece, square: Square) -> PieceSquare {
+pub const fn piece_square(piece: Piece, square: Square) -> PieceSquare {
     PieceSquare::new(1 + (piece.index() - 2) * SIZE * SIZE + square.number())
 }
 
 impl Chu {
-    /// Any material is playable.
+    /// Chu has no illegal set-ups: any material is playable.
     pub(super) fn new(
         pieces: impl Iterator<Item = (Square, Piece)>,
         side: Colour,
@@ -75,8 +75,8 @@ impl Chu {
             side,
             lion_taken: Square::NONE,
             deferred: [Square::NONE; 2],
-            last_target: Square::NONE,
-            beheaded: false,
+            last_destination: Square::NONE,
+            royals_lost: false,
             kings: [Square::NONE; 2],
         };
         for (square, piece) in pieces {
@@ -102,7 +102,7 @@ impl Chu {
     }
 
     #[inline(always)]
-    pub fn army(&self, colour: Colour) -> Bitboard {
+    pub fn occupied_by(&self, colour: Colour) -> Bitboard {
         self.colours[colour]
     }
 
@@ -127,7 +127,7 @@ impl Chu {
         mv.to() == mv.from() && self.victims(mv) == [Piece::NONE; 2]
     }
 
-    /// Hashes the board, the side to move, and what the last moves forbid.
+    /// Hashes the board, the side to move, the counter-strike ban and the deferred promotions.
     #[inline(always)]
     pub(super) fn full_key(&self) -> u64 {
         let [sente, gote] = self.deferred;
@@ -141,7 +141,7 @@ impl Chu {
         self.colours[piece.colour()].toggle(square);
         self.classes[piece.class() as usize].toggle(square);
         self.board_key ^= PIECE_KEYS[piece.index()][square.index()];
-        token(piece, square)
+        piece_square(piece, square)
     }
 
     #[inline(always)]
@@ -151,7 +151,7 @@ impl Chu {
     }
 
     #[inline(always)]
-    fn lift(&mut self, piece: Piece, square: Square) -> PieceSquare {
+    fn remove(&mut self, piece: Piece, square: Square) -> PieceSquare {
         self.board[square.index()] = Piece::NONE;
         self.toggle(piece, square)
     }
@@ -159,7 +159,8 @@ impl Chu {
     #[inline(always)]
     fn find_kings(&mut self) {
         for colour in Colour::BOTH {
-            self.kings[colour] = self.pieces(colour, Class::Royal).sole().unwrap_or(Square::NONE);
+            self.kings[colour] =
+                self.pieces(colour, Class::Royal).single_square().unwrap_or(Square::NONE);
         }
     }
 
@@ -170,7 +171,7 @@ impl Chu {
         if !victim.is_some() {
             return PieceSquare::NONE;
         }
-        let token = self.lift(victim, square);
+        let removed = self.remove(victim, square);
         self.reversible_plies = 0;
         if victim.is_lion() && !mover.is_lion() {
             self.lion_taken = square;
@@ -179,11 +180,11 @@ impl Chu {
             self.deferred[victim.colour()] = Square::NONE;
         }
         if victim.is_royal() {
-            self.beheaded = self.pieces(victim.colour(), Class::Royal).is_empty();
+            self.royals_lost = self.pieces(victim.colour(), Class::Royal).is_empty();
             self.kings[victim.colour()] =
-                self.pieces(victim.colour(), Class::Royal).sole().unwrap_or(Square::NONE);
+                self.pieces(victim.colour(), Class::Royal).single_square().unwrap_or(Square::NONE);
         }
-        token
+        removed
     }
 
     #[inline(always)]
@@ -191,11 +192,11 @@ impl Chu {
         let (us, from, to) = (self.side, mv.from(), mv.to());
         let mover = self.piece_on(from);
         let arrival = mover.promoted_if(mv.promotes());
-        let reversible = !(mv.promotes() | mover.is_one_way());
+        let reversible = !(mv.promotes() | mover.is_pawn_or_lance());
         self.reversible_plies = if reversible { self.reversible_plies + 1 } else { 0 };
         self.end_turn();
 
-        let left = self.lift(mover, from);
+        let left = self.remove(mover, from);
         let taken_on_the_way = match mv.via() {
             Some(via) => self.capture(mover, via),
             None => PieceSquare::NONE,
@@ -203,7 +204,7 @@ impl Chu {
         let taken = self.capture(mover, to);
         let arrived = self.put(arrival, to);
 
-        self.last_target = to;
+        self.last_destination = to;
         let enters = to.is_in_zone(us) & !from.is_in_zone(us);
         if enters && arrival.can_promote() && self.rules.has_deferral() {
             self.deferred[us] = to;
@@ -217,7 +218,8 @@ impl Chu {
         }
     }
 
-    /// Hands the move over, and lets the mover's bans lapse.
+    /// Passes the turn. The counter-strike ban and the mover's deferral last one move, so they end
+    /// here.
     #[inline(always)]
     pub(super) fn end_turn(&mut self) {
         self.lion_taken = Square::NONE;

@@ -22,11 +22,11 @@ pub struct Rules {
     pub allow_repeats: bool,
 }
 
-/// Facts about a set of moves, one bit to a move.
+/// What decides promotion for a set of moves. Each field has a bit for each move.
 #[derive(Clone, Copy)]
-pub(super) struct Approach {
+pub(super) struct PromotionFacts {
     pub starts_in_zone: u64,
-    /// Read only where the move starts outside it.
+    /// Only meaningful for a move that starts outside the zone.
     pub ends_in_zone: u64,
     pub captures: u64,
     /// The piece entered the zone unpromoted on its owner's last turn.
@@ -59,7 +59,7 @@ impl Rules {
 
     /// Which of the moves may promote, and which may leave the piece as it is.
     #[inline(always)]
-    pub(super) fn promotion_choices(self, moves: Approach) -> (u64, u64) {
+    pub(super) fn promotion_choices(self, moves: PromotionFacts) -> (u64, u64) {
         let enters = moves.ends_in_zone & !moves.starts_in_zone;
         let (without_capture, may_decline) = if self.has_deferral() {
             (!moves.deferred, !moves.stuck)

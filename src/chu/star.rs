@@ -31,32 +31,33 @@ const KNIGHT_LEAPS: [(i32, i32); 8] =
 /// The masks of one square's star.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct Shape {
+pub struct StarMasks {
     /// The square itself, in each lane.
     pub centre: Slots,
-    /// The line slots on the board above the centre's, and below.
+    /// The line slots on the board with a higher bit than the centre's in their lane, and with a
+    /// lower.
     higher: Slots,
     lower: Slots,
     /// The line slots one step away, and two.
     pub adjacent: Slots,
     pub second: Slots,
     /// The knight's squares.
-    pub leaps: Bitboard,
+    pub knight_squares: Bitboard,
 }
 
 /// What each slot of one square's star stands for.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub struct Spokes {
+pub struct SlotMap {
     /// [`Square::NONE`] where the slot is off the board.
     pub square: [Square; 64],
     /// For a line slot, the bit of the direction that leads from it to the centre.
     pub inward: [u8; 64],
 }
 
-struct Geometry {
-    shapes: [Shape; 256],
-    spokes: [Spokes; SQUARES],
+struct StarTables {
+    masks: [StarMasks; 256],
+    slot_map: [SlotMap; SQUARES],
     slots: [[u8; SQUARES]; SQUARES],
     /// The directions in which each square has a neighbour.
     neighbours: [u8; 256],
@@ -64,11 +65,18 @@ struct Geometry {
     rays: [[Slots; 8]; SQUARES],
 }
 
-static GEOMETRY: Geometry = {
-    let leaps = Bitboard::EMPTY;
-    let mut all = Geometry {
-        shapes: [Shape { centre: 0, higher: 0, lower: 0, adjacent: 0, second: 0, leaps }; 256],
-        spokes: [Spokes { square: [Square::NONE; 64], inward: [0; 64] }; SQUARES],
+static TABLES: StarTables = {
+    let knight_squares = Bitboard::EMPTY;
+    let mut all = StarTables {
+        masks: [StarMasks {
+            centre: 0,
+            higher: 0,
+            lower: 0,
+            adjacent: 0,
+            second: 0,
+            knight_squares,
+        }; 256],
+        slot_map: [SlotMap { square: [Square::NONE; 64], inward: [0; 64] }; SQUARES],
         slots: [[NO_SLOT as u8; SQUARES]; SQUARES],
         neighbours: [0; 256],
         rays: [[0; 8]; SQUARES],
@@ -81,14 +89,14 @@ static GEOMETRY: Geometry = {
     all
 };
 
-impl Geometry {
+impl StarTables {
     const fn add(&mut self, row: i32, column: i32) {
         const LANE_OF: [usize; 8] = [2, 1, 3, 0, 0, 3, 1, 2];
         let centre = Square::at(row, column).index();
-        let (shape, spokes) = (&mut self.shapes[centre], &mut self.spokes[centre]);
-        shape.centre = 1 << column | (EACH_LANE - 1) << row;
-        spokes.square[PAWN_SLOT[0]] = Square::at(row - 1, column);
-        spokes.square[PAWN_SLOT[1]] = Square::at(row + 1, column);
+        let (masks, slot_map) = (&mut self.masks[centre], &mut self.slot_map[centre]);
+        masks.centre = 1 << column | (EACH_LANE - 1) << row;
+        slot_map.square[PAWN_SLOT[0]] = Square::at(row - 1, column);
+        slot_map.square[PAWN_SLOT[1]] = Square::at(row + 1, column);
         let mut i = 0;
         while i < 8 {
             let direction = Direction::from_index(i);
@@ -100,21 +108,21 @@ impl Geometry {
                     break;
                 }
                 let slot = 16 * LANE_OF[i] + if down == 0 { square.column() } else { square.row() };
-                spokes.square[slot] = square;
-                spokes.inward[slot] = direction.opposite().bit();
+                slot_map.square[slot] = square;
+                slot_map.inward[slot] = direction.opposite().bit();
                 self.slots[centre][square.index()] = slot as u8;
                 self.neighbours[centre] |= direction.bit();
                 self.rays[centre][i] |= 1 << slot;
-                *(if i < 4 { &mut shape.lower } else { &mut shape.higher }) |= 1 << slot;
-                shape.adjacent |= ((distance == 1) as Slots) << slot;
-                shape.second |= ((distance == 2) as Slots) << slot;
+                *(if i < 4 { &mut masks.lower } else { &mut masks.higher }) |= 1 << slot;
+                masks.adjacent |= ((distance == 1) as Slots) << slot;
+                masks.second |= ((distance == 2) as Slots) << slot;
                 distance += 1;
             }
             let square = Square::at(row + KNIGHT_LEAPS[i].0, column + KNIGHT_LEAPS[i].1);
             if square.is_on_board() {
-                spokes.square[knight_slot(i)] = square;
+                slot_map.square[knight_slot(i)] = square;
                 self.slots[centre][square.index()] = knight_slot(i) as u8;
-                shape.leaps.toggle(square);
+                masks.knight_squares.toggle(square);
             }
             i += 1;
         }
@@ -130,14 +138,14 @@ impl Geometry {
         slots
     }
 
-    const fn reach(&self, piece: Piece, square: usize) -> Slots {
-        let (gait, shape) = (piece.gait(), &self.shapes[square]);
+    const fn pseudo_attacks(&self, piece: Piece, square: usize) -> Slots {
+        let (gait, masks) = (piece.gait(), &self.masks[square]);
         let mut slots = self.along(square, gait.slide)
-            | self.along(square, gait.step) & shape.adjacent
-            | self.along(square, gait.jump) & shape.second;
+            | self.along(square, gait.step) & masks.adjacent
+            | self.along(square, gait.jump) & masks.second;
         let mut i = 0;
         while piece.is_lion() && i < 8 {
-            let on_board = self.spokes[square].square[knight_slot(i)].is_on_board();
+            let on_board = self.slot_map[square].square[knight_slot(i)].is_on_board();
             slots |= (on_board as Slots) << knight_slot(i);
             i += 1;
         }
@@ -149,50 +157,50 @@ const fn knight_slot(leap: usize) -> usize {
     16 * (leap / 2) + 12 + leap % 2
 }
 
-/// The table behind [`reach`].
-pub static REACH: [[Slots; SQUARES]; Piece::COUNT] = {
-    let mut reach = [[0; SQUARES]; Piece::COUNT];
+/// The table behind [`pseudo_attacks`].
+pub static PSEUDO_ATTACKS: [[Slots; SQUARES]; Piece::COUNT] = {
+    let mut pseudo_attacks = [[0; SQUARES]; Piece::COUNT];
     let mut i = 0;
     while i < Piece::COUNT * SQUARES {
-        reach[i / SQUARES][i % SQUARES] =
-            GEOMETRY.reach(Piece::from_index(i / SQUARES), i % SQUARES);
+        pseudo_attacks[i / SQUARES][i % SQUARES] =
+            TABLES.pseudo_attacks(Piece::from_index(i / SQUARES), i % SQUARES);
         i += 1;
     }
-    reach
+    pseudo_attacks
 };
 
 #[inline(always)]
-pub fn shape(centre: Square) -> &'static Shape {
-    &GEOMETRY.shapes[centre.index()]
+pub fn masks(centre: Square) -> &'static StarMasks {
+    &TABLES.masks[centre.index()]
 }
 
 #[inline(always)]
-pub const fn spokes(centre: Square) -> &'static Spokes {
-    &GEOMETRY.spokes[centre.index()]
+pub const fn slot_map(centre: Square) -> &'static SlotMap {
+    &TABLES.slot_map[centre.index()]
 }
 
 /// Where `square` lies in the star of `centre`, or [`NO_SLOT`].
 #[inline(always)]
 pub fn slot_of(centre: Square, square: Square) -> usize {
-    usize::from(GEOMETRY.slots[centre.index()][square.index()]) % 64
+    usize::from(TABLES.slots[centre.index()][square.index()]) % 64
 }
 
 /// The directions that stay on the board.
 #[inline(always)]
 pub fn neighbours(square: Square) -> u8 {
-    GEOMETRY.neighbours[square.index()]
+    TABLES.neighbours[square.index()]
 }
 
 /// Where a piece could go directly on an empty board. A pawn's slot here is that of its file.
 #[inline(always)]
-pub fn reach(piece: Piece, from: Square) -> Slots {
-    REACH[piece.index()][from.index()]
+pub fn pseudo_attacks(piece: Piece, from: Square) -> Slots {
+    PSEUDO_ATTACKS[piece.index()][from.index()]
 }
 
 /// The slots that a piece reaches by jumping along a line.
 #[inline(always)]
 pub fn jumps(piece: Piece, from: Square) -> Slots {
-    GEOMETRY.along(from.index(), piece.gait().jump) & shape(from).second
+    TABLES.along(from.index(), piece.gait().jump) & masks(from).second
 }
 
 /// The slots of a set, lowest first.
@@ -205,7 +213,7 @@ pub fn each(mut slots: Slots) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Shape {
+impl StarMasks {
     /// The line slots seen from the centre: along each ray, up to and with the first occupied.
     #[inline(always)]
     pub fn visible(&self, occupied: Slots) -> Slots {
@@ -222,13 +230,13 @@ impl Shape {
     }
 }
 
-/// One side's pieces, line by line. Word `i` holds the `i`th rank, file, diagonal and
+/// One side's pieces as rotated bitboards. Word `i` holds the `i`th rank, file, diagonal and
 /// antidiagonal, each in its lane. Two short diagonals share a lane, in different rows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(transparent)]
-pub struct Lines([Slots; 16]);
+pub struct RotatedBitboards([Slots; 16]);
 
-impl Lines {
+impl RotatedBitboards {
     #[inline(always)]
     fn words(square: Square) -> [usize; 4] {
         let (row, column) = square.cell();
@@ -237,7 +245,7 @@ impl Lines {
 
     #[inline(always)]
     pub fn toggle(&mut self, square: Square) {
-        let centre = shape(square).centre;
+        let centre = masks(square).centre;
         for (lane, word) in Self::words(square).into_iter().enumerate() {
             self.0[word] ^= centre & LANE << (16 * lane);
         }
@@ -269,7 +277,7 @@ impl Lines {
 
     /// The occupied knight's slots.
     #[inline(always)]
-    pub fn leaps(&self, centre: Square) -> Slots {
+    pub fn knight_slots(&self, centre: Square) -> Slots {
         let far = self.strip(centre, -2) & 0b01010 | (self.strip(centre, 2) & 0b01010) << 48;
         let near =
             (self.strip(centre, -1) & 0b10001) << 16 | (self.strip(centre, 1) & 0b10001) << 32;
@@ -277,11 +285,12 @@ impl Lines {
     }
 }
 
-/// The slot of a direct move.
+/// The slot that encodes a direct move: that of its destination, except that a pawn's step has its
+/// own.
 #[inline(always)]
 pub fn slot_for(piece: Piece, from: Square, to: Square) -> usize {
     let slot = slot_of(from, to);
-    if piece.is_pawn() && reach(piece, from) == 1 << slot {
+    if piece.is_pawn() && pseudo_attacks(piece, from) == 1 << slot {
         PAWN_SLOT[piece.colour()]
     } else {
         slot
@@ -297,7 +306,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(2);
         for density in [2, 4, 12] {
             let occupied: Vec<_> = Square::all().filter(|_| rng.u8(..density) == 0).collect();
-            let mut lines = Lines::default();
+            let mut lines = RotatedBitboards::default();
             occupied.iter().for_each(|&square| lines.toggle(square));
             for centre in Square::all() {
                 let (mut visible, mut around) = (0, 0);
@@ -312,12 +321,13 @@ mod tests {
                         square = square.step(direction);
                     }
                 }
-                let leaps = shape(centre).leaps.filter(|square| occupied.contains(square));
-                assert_eq!(shape(centre).visible(lines.star(centre)), visible);
+                let knight_squares =
+                    masks(centre).knight_squares.filter(|square| occupied.contains(square));
+                assert_eq!(masks(centre).visible(lines.star(centre)), visible);
                 assert_eq!(lines.around(centre), around);
                 assert_eq!(
-                    lines.leaps(centre),
-                    leaps.map(|to| 1 << slot_of(centre, to)).sum::<Slots>()
+                    lines.knight_slots(centre),
+                    knight_squares.map(|to| 1 << slot_of(centre, to)).sum::<Slots>()
                 );
             }
         }

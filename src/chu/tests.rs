@@ -3,7 +3,9 @@ use serde_json::Value;
 use super::*;
 use crate::base::isa::Plain;
 use crate::game::perft::{self, LastPly};
-use crate::game::{GameLine, parse_position, properties};
+use crate::game::{
+    Game, GameLine, Notation, Outcome, Reason, Repetition, Searchable, parse_position, properties,
+};
 
 const CLASSIC: Rules =
     Rules { set: RuleSet::Classic, promote_on_entry: false, okazaki: false, allow_repeats: false };
@@ -85,7 +87,12 @@ fn a_safe_move_leaves_no_sole_royal_attacked() {
                 .king(position.side)
                 .is_some_and(|king| next.is_attacked(Plain, king, next.side));
             let safe = position.is_safe(Plain, mv, position.in_check(Plain));
-            assert_eq!(safe, !exposed || next.beheaded, "{mv:?} {}", position.write(Notation::Usi));
+            assert_eq!(
+                safe,
+                !exposed || next.royals_lost,
+                "{mv:?} {}",
+                position.write(Notation::Usi)
+            );
         }
     }
 }
@@ -235,7 +242,7 @@ fn a_record_finds_the_repeats_that_a_scan_of_its_line_does() {
             let mut moves = position.moves();
             moves.retain(|&mv| rules != CLASSIC || is_new(position.after(mv)));
             assert_eq!(record.continuations(), moves);
-            let stuck = Outcome::win(!position.side, crate::game::Reason::NoMove);
+            let stuck = Outcome::win(!position.side, Reason::NoMove);
             let outcome = Chu::outcome(record.positions()).or(moves.is_empty().then_some(stuck));
             assert_eq!(record.outcome(), outcome);
             endings.extend(outcome.map(|outcome| outcome.reason.to_string()));

@@ -24,7 +24,7 @@ mod setup;
 
 pub use error::{MoveError, PositionError};
 pub use line::GameLine;
-pub use mating::{Choice, Effort, Holding, Mating, Turn};
+pub use mating::{Edge, Expansion, Mating, PackedHand, ProofNumbers};
 pub use notation::Notation;
 pub use ordering::MoveOrdering;
 pub use outcome::{Outcome, Reason};

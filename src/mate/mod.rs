@@ -1,30 +1,33 @@
 //! The mate solver: finds a mate by checks alone, or proves that there is none.
+//!
+//! It is a depth-first proof-number search (df-pn). The attacker moves at OR nodes and the defender
+//! at AND nodes. This file runs it with ever shorter limits, to find the shortest mate.
 
-mod line;
+mod dfpn;
+#[cfg(test)]
+mod exhaustive;
 mod node;
 mod path;
-#[cfg(test)]
-mod plain;
-mod prover;
-mod status;
+mod pv;
+mod result;
 mod stop;
-mod table;
 #[cfg(test)]
 mod tests;
+mod tt;
 
 use thiserror::Error;
 
 use crate::game::Mating;
-use prover::{Answer, Prover};
-use status::{FOREVER, Plies};
-use table::{Scope, Table};
+use dfpn::{Dfpn, RootResult};
+use result::{INFINITE_PLIES, Plies};
+use tt::{ProofTable, SearchId};
 
 /// The longest mate that can be found. The longest composed problem has 1,525 plies.
 const MAX_PLIES: Plies = 3999;
-/// The nodes that the main search spends before it first gives way.
-const FIRST_SLICE: u64 = 20_000;
-/// For so many nodes of the main search, one goes to searching the shortest lines thoroughly.
-const MAIN_SHARE: u64 = 16;
+/// The nodes that the main search spends before the iterative deepening gets its first share.
+const FIRST_BUDGET: u64 = 20_000;
+/// Iterative deepening from one ply gets one node in this many.
+const DEEPENING_SHARE: u64 = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict<M> {
@@ -51,14 +54,15 @@ pub struct MemoryError(usize);
 
 /// Solves problems of either game, one at a time, on the caller's thread.
 pub struct Solver {
-    table: Table,
+    tt: ProofTable,
 }
 
 impl Solver {
     /// Reserves the memory, but touches it only as problems need it.
     pub fn new(megabytes: usize) -> Result<Self, MemoryError> {
-        let table = Table::new(megabytes.saturating_mul(1 << 20)).ok_or(MemoryError(megabytes))?;
-        Ok(Self { table })
+        let tt =
+            ProofTable::new(megabytes.saturating_mul(1 << 20)).ok_or(MemoryError(megabytes))?;
+        Ok(Self { tt })
     }
 
     /// Looks for a mate by the side to move, then for shorter ones until it has the shortest.
@@ -86,36 +90,37 @@ impl Solver {
         shortens: bool,
         should_stop: &dyn Fn() -> bool,
     ) -> Solution<G::Move> {
-        self.table.clear();
-        let mut prover = Prover::new(&mut self.table, root.side(), should_stop);
+        self.tt.clear();
+        let mut dfpn = Dfpn::new(&mut self.tt, root.side(), should_stop);
         let (mut verdict, mut is_shortest) = (Verdict::Timeout, false);
-        // Any mate that is still of interest has a length in this range. The main search works down
-        // from the top. It can overlook a short mate for long, so another works up from the bottom.
-        let (mut least, mut most) = (1, MAX_PLIES);
-        let mut rising_nodes = 0;
-        while least <= most && !prover.is_stopped() {
-            let nodes = prover.nodes();
-            let owed = (nodes / MAIN_SHARE).saturating_sub(rising_nodes);
-            let answer = if nodes >= FIRST_SLICE && owed > 0 && least < most {
-                let answer = prover.attempt(root, least, Scope::of_limit(least), 2 * owed + 1);
-                rising_nodes += prover.nodes() - nodes;
+        // A shorter mate than the best so far has a length in this range. The main search lowers
+        // the upper bound. It can overlook a short mate for long, so iterative deepening raises the
+        // lower one.
+        let (mut lower, mut upper) = (1, MAX_PLIES);
+        let mut deepening_nodes = 0;
+        while lower <= upper && !dfpn.is_stopped() {
+            let nodes = dfpn.nodes();
+            let owed = (nodes / DEEPENING_SHARE).saturating_sub(deepening_nodes);
+            let answer = if nodes >= FIRST_BUDGET && owed > 0 && lower < upper {
+                let answer = dfpn.attempt(root, lower, SearchId::of_limit(lower), 2 * owed + 1);
+                deepening_nodes += dfpn.nodes() - nodes;
                 answer
             } else {
-                prover.attempt(root, most, Scope::MAIN, FIRST_SLICE.max(nodes))
+                dfpn.attempt(root, upper, SearchId::MAIN, FIRST_BUDGET.max(nodes))
             };
             match answer {
-                Answer::Unknown => {}
-                Answer::Escape { plies: FOREVER } if most == MAX_PLIES => {
+                RootResult::Unknown => {}
+                RootResult::Disproven { plies: INFINITE_PLIES } if upper == MAX_PLIES => {
                     verdict = Verdict::NoMate;
                     break;
                 }
-                Answer::Escape { plies } => least = plies.saturating_add(2),
-                Answer::Mate { plies, .. } => {
-                    let Some(line) = line::longest_defence(&mut prover, root, plies, false) else {
+                RootResult::Disproven { plies } => lower = plies.saturating_add(2),
+                RootResult::Proven { plies, .. } => {
+                    let Some(line) = pv::extract(&mut dfpn, root, plies, false) else {
                         break;
                     };
-                    most = (line.len() as Plies).saturating_sub(2);
-                    if line::never_repeats(root, &line) {
+                    upper = (line.len() as Plies).saturating_sub(2);
+                    if pv::never_repeats(root, &line) {
                         verdict = Verdict::Mate(line);
                         if !shortens {
                             break;
@@ -125,12 +130,12 @@ impl Solver {
             }
         }
         if let Verdict::Mate(line) = &mut verdict
-            && line.len() <= least.into()
-            && let Some(best) = line::longest_defence(&mut prover, root, line.len() as Plies, true)
-            && line::never_repeats(root, &best)
+            && line.len() <= lower.into()
+            && let Some(best) = pv::extract(&mut dfpn, root, line.len() as Plies, true)
+            && pv::never_repeats(root, &best)
         {
             (*line, is_shortest) = (best, true);
         }
-        Solution { verdict, is_shortest, nodes: prover.nodes() }
+        Solution { verdict, is_shortest, nodes: dfpn.nodes() }
     }
 }

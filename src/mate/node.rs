@@ -1,207 +1,228 @@
-//! One position on the search's stack: what its moves add up to, and which to search next.
+//! A node on the df-pn stack: its numbers from those of its children, and which child to search
+//! next.
 
-use super::path::Name;
-use super::status::{Escape, FOREVER, Mate, Plies, Status};
-use crate::game::{Choice, Effort, Holding, Mating, Turn};
+use super::path::NodeKey;
+use super::result::{Disproof, INFINITE_PLIES, NodeResult, Plies, Proof};
+use crate::game::{Edge, Expansion, Mating, PackedHand, ProofNumbers};
 
-/// Efforts stop growing here, so that a threshold can always lie above them.
-const MOST_EFFORT: u32 = u32::MAX / 4;
-pub const NO_THRESHOLD: Effort = Effort { proof: u32::MAX, disproof: u32::MAX };
+/// Proof and disproof numbers saturate here, so that a threshold can always lie above them.
+const MAX_NUMBER: u32 = u32::MAX / 4;
+pub const NO_THRESHOLD: ProofNumbers = ProofNumbers { proof: u32::MAX, disproof: u32::MAX };
 
 #[derive(Clone, Copy)]
 pub struct Child<M> {
-    pub choice: Choice<M>,
-    /// `None` until its [`Turn`] comes.
-    pub status: Option<Status>,
+    pub edge: Edge<M>,
+    /// `None` while its [`Expansion`] is put off.
+    pub result: Option<NodeResult>,
     /// It has been searched before.
-    pub is_known: bool,
+    pub is_visited: bool,
 }
 
 impl<M> Child<M> {
     #[inline(always)]
-    pub fn name(&self) -> Name {
-        Name { key: self.choice.key, holding: self.choice.holding }
+    pub fn node_key(&self) -> NodeKey {
+        NodeKey { key: self.edge.key, hand: self.edge.hand }
     }
 }
 
-/// What a parent asks of a position.
+/// The bounds within which a node is searched.
 #[derive(Clone, Copy)]
-pub struct Task {
+pub struct NodeBounds {
     /// The mate must come within so many plies. It is odd with the attacker to move.
     pub limit: Plies,
-    /// The search returns when either effort reaches its threshold.
-    pub threshold: Effort,
-    /// The efforts above may be inflated by a cycle, so the search must go on to a new position
-    /// whatever the thresholds say.
-    pub insists: bool,
+    /// The search returns when pn or dn reaches its threshold.
+    pub threshold: ProofNumbers,
+    /// The threshold controlling algorithm (TCA): a cycle may have inflated the ancestors' numbers,
+    /// so the thresholds are raised until the search reaches a new node.
+    pub extends_thresholds: bool,
 }
 
-impl Task {
+impl NodeBounds {
     #[inline(always)]
-    pub fn is_attack(self) -> bool {
+    pub fn is_or_node(self) -> bool {
         self.limit % 2 == 1
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Node {
-    pub name: Name,
-    pub task: Task,
-    /// Where its children start on their stack.
+pub struct DfpnNode {
+    pub node_key: NodeKey,
+    pub bounds: NodeBounds,
+    /// Where its children start in the stack of children that all nodes share.
     pub first_child: usize,
     /// The child being searched, or the one that won.
     pub current: usize,
+    /// The node count on entry, which gives the size of its subtree on leaving.
     pub nodes_before: u64,
-    pub backfires: bool,
+    /// What [`Mating::checks`] or [`Mating::defences`] returned.
+    pub weaker_may_mate: bool,
     /// No child has been searched yet.
     pub is_fresh: bool,
 }
 
-/// An effort as the side to move sees it: to win, and to lose. It is its own inverse.
+/// Turns (pn, dn) into (phi, delta), the numbers for a win and a loss of the side to move. It is
+/// its own inverse.
 #[inline(always)]
-fn facing(attacks: bool, (a, b): (u32, u32)) -> (u32, u32) {
-    if attacks { (a, b) } else { (b, a) }
+fn phi_delta(is_or_node: bool, (a, b): (u32, u32)) -> (u32, u32) {
+    if is_or_node { (a, b) } else { (b, a) }
 }
 
 #[inline(always)]
-fn effort((proof, disproof): (u32, u32)) -> Effort {
-    Effort { proof, disproof }
+fn from_pair((proof, disproof): (u32, u32)) -> ProofNumbers {
+    ProofNumbers { proof, disproof }
 }
 
-impl Node {
-    /// Sums up the children. While the node is open and under its thresholds, also gives the task
-    /// for the most promising child, which becomes the current one.
+impl DfpnNode {
+    /// The node's result: phi is the least of its children's, and delta their sum. While it is
+    /// unsolved and under its thresholds, this also makes the most proving child the current one,
+    /// and gives the bounds for searching it.
     #[inline(always)]
-    pub fn survey<G: Mating>(
+    pub fn select_child<G: Mating>(
         &mut self,
         position: &G,
         children: &[Child<G::Move>],
         ply: Plies,
-    ) -> (Status, Option<Task>) {
-        let attacks = self.task.is_attack();
-        let (mut easiest, mut second, mut its_share) = (u32::MAX, u32::MAX, 0);
+    ) -> (NodeResult, Option<NodeBounds>) {
+        let is_or_node = self.bounds.is_or_node();
+        let (mut phi, mut second_phi, mut current_delta) = (u32::MAX, u32::MAX, 0);
         let mut sum = 0;
         for (index, child) in children.iter().enumerate() {
-            match child.status {
-                Some(Status::Open(effort)) => {
-                    let (win, loss) = facing(attacks, (effort.proof, effort.disproof));
-                    if win < easiest {
-                        (second, easiest, its_share, self.current) = (easiest, win, loss, index);
+            match child.result {
+                Some(NodeResult::Unknown(numbers)) => {
+                    let (child_phi, child_delta) =
+                        phi_delta(is_or_node, (numbers.proof, numbers.disproof));
+                    if child_phi < phi {
+                        (second_phi, phi, current_delta, self.current) =
+                            (phi, child_phi, child_delta, index);
                     } else {
-                        second = second.min(win);
+                        second_phi = second_phi.min(child_phi);
                     }
-                    sum += u64::from(loss);
+                    sum += u64::from(child_delta);
                 }
-                Some(Status::Mate(_)) if attacks => return (self.quickest_mate(children), None),
-                Some(Status::Escape(escape)) if !attacks => {
-                    return (self.escape_by(escape, ply), None);
+                Some(NodeResult::Proven(_)) if is_or_node => {
+                    return (self.shortest_proof(children), None);
+                }
+                Some(NodeResult::Disproven(disproof)) if !is_or_node => {
+                    return (self.disproof_by(disproof, ply), None);
                 }
                 _ => {}
             }
         }
         if sum == 0 {
-            return (self.loss(position, children, ply), None);
+            return (self.all_children_failed(position, children, ply), None);
         }
-        let loss = sum.min(MOST_EFFORT.into()) as u32;
-        let status = Status::Open(effort(facing(attacks, (easiest, loss))));
+        let delta = sum.min(MAX_NUMBER.into()) as u32;
+        let result = NodeResult::Unknown(from_pair(phi_delta(is_or_node, (phi, delta))));
 
-        let threshold = self.task.threshold;
-        let (mut win_at, mut loss_at) = facing(attacks, (threshold.proof, threshold.disproof));
-        let insists = self.task.insists && self.is_fresh;
-        if insists {
-            (win_at, loss_at) = (win_at.max(easiest + 1), loss_at.max(loss + 1));
+        let threshold = self.bounds.threshold;
+        let (mut phi_threshold, mut delta_threshold) =
+            phi_delta(is_or_node, (threshold.proof, threshold.disproof));
+        let extends_thresholds = self.bounds.extends_thresholds && self.is_fresh;
+        if extends_thresholds {
+            (phi_threshold, delta_threshold) =
+                (phi_threshold.max(phi + 1), delta_threshold.max(delta + 1));
         }
-        if easiest >= win_at || loss >= loss_at {
-            return (status, None);
+        if phi >= phi_threshold || delta >= delta_threshold {
+            return (result, None);
         }
-        // Staying with a child until it is clearly worse than the next saves much coming and going.
-        let win_at = win_at.min(second.saturating_add(second / 4 + 1));
-        let loss_at = (loss_at - loss).saturating_add(its_share);
-        let threshold = effort(facing(attacks, (win_at, loss_at)));
-        let insists = insists && children[self.current].is_known;
-        (status, Some(Task { limit: self.task.limit - 1, threshold, insists }))
+        // The 1 + epsilon trick: staying with a child until it is a quarter worse than the second
+        // best saves much switching between them.
+        let phi_threshold = phi_threshold.min(second_phi.saturating_add(second_phi / 4 + 1));
+        let delta_threshold = (delta_threshold - delta).saturating_add(current_delta);
+        let threshold = from_pair(phi_delta(is_or_node, (phi_threshold, delta_threshold)));
+        let extends_thresholds = extends_thresholds && children[self.current].is_visited;
+        (result, Some(NodeBounds { limit: self.bounds.limit - 1, threshold, extends_thresholds }))
     }
 
-    /// The hand that a check turns into `after`.
+    /// Carries a proof or disproof hand from a child back across the check that led to it.
     #[inline(always)]
-    fn before_check<M>(&self, child: &Child<M>, after: Holding) -> Holding {
-        hand_before(after, self.name.holding, child.choice.holding)
+    fn before_check<M>(&self, child: &Child<M>, after: PackedHand) -> PackedHand {
+        hand_before(after, self.node_key.hand, child.edge.hand)
     }
 
     #[inline(always)]
-    fn quickest_mate<M>(&mut self, children: &[Child<M>]) -> Status {
-        let mut best = Mate { plies: FOREVER, least: Holding::NONE };
+    fn shortest_proof<M>(&mut self, children: &[Child<M>]) -> NodeResult {
+        let mut best = Proof { plies: INFINITE_PLIES, proof_hand: PackedHand::NONE };
         for (index, child) in children.iter().enumerate() {
-            if let Some(Status::Mate(Mate { plies, least })) = child.status
+            if let Some(NodeResult::Proven(Proof { plies, proof_hand })) = child.result
                 && plies + 1 < best.plies
             {
-                best = Mate { plies: plies + 1, least: self.before_check(child, least) };
+                best = Proof { plies: plies + 1, proof_hand: self.before_check(child, proof_hand) };
                 self.current = index;
             }
         }
-        Status::Mate(best)
+        NodeResult::Proven(best)
     }
 
     #[inline(always)]
-    fn escape_by(&self, escape: Escape, ply: Plies) -> Status {
-        Status::Escape(Escape {
-            plies: escape.plies.saturating_add(1),
-            most: escape.most,
-            relies_on: escape.relies_on.before(ply),
-            backfires: escape.backfires | self.backfires,
+    fn disproof_by(&self, disproof: Disproof, ply: Plies) -> NodeResult {
+        NodeResult::Disproven(Disproof {
+            plies: disproof.plies.saturating_add(1),
+            disproof_hand: disproof.disproof_hand,
+            depends_on: disproof.depends_on.before(ply),
+            weaker_may_mate: disproof.weaker_may_mate | self.weaker_may_mate,
         })
     }
 
-    /// The result when every move has failed.
+    /// The result when every move has failed: a disproof at an OR node, and a proof at an AND node.
     #[inline(always)]
-    fn loss<G: Mating>(&self, position: &G, children: &[Child<G::Move>], ply: Plies) -> Status {
-        if self.task.is_attack() {
-            let mut all = Escape::plain(FOREVER, position.most_for_same_checks());
-            all.backfires = self.backfires;
+    fn all_children_failed<G: Mating>(
+        &self,
+        position: &G,
+        children: &[Child<G::Move>],
+        ply: Plies,
+    ) -> NodeResult {
+        if self.bounds.is_or_node() {
+            let mut all = Disproof::new(INFINITE_PLIES, position.base_disproof_hand());
+            all.weaker_may_mate = self.weaker_may_mate;
             for child in children {
-                if let Some(Status::Escape(escape)) = child.status {
-                    all.plies = all.plies.min(escape.plies.saturating_add(1));
-                    all.most = all.most.common(self.before_check(child, escape.most));
-                    all.relies_on = all.relies_on.join(escape.relies_on.before(ply));
-                    all.backfires |= escape.backfires;
+                if let Some(NodeResult::Disproven(disproof)) = child.result {
+                    all.plies = all.plies.min(disproof.plies.saturating_add(1));
+                    all.disproof_hand = all
+                        .disproof_hand
+                        .min_each(self.before_check(child, disproof.disproof_hand));
+                    all.depends_on = all.depends_on.join(disproof.depends_on.before(ply));
+                    all.weaker_may_mate |= disproof.weaker_may_mate;
                 }
             }
-            Status::Escape(all)
+            NodeResult::Disproven(all)
         } else {
-            let mut all = Mate { plies: 0, least: position.least_for_same_defences() };
+            let mut all = Proof { plies: 0, proof_hand: position.base_proof_hand() };
             for child in children {
-                if let Some(Status::Mate(mate)) = child.status {
-                    all.plies = all.plies.max(mate.plies + 1);
-                    all.least = all.least.union(mate.least);
+                if let Some(NodeResult::Proven(proof)) = child.result {
+                    all.plies = all.plies.max(proof.plies + 1);
+                    all.proof_hand = all.proof_hand.max_each(proof.proof_hand);
                 }
             }
-            Status::Mate(all)
+            NodeResult::Proven(all)
         }
     }
 
-    /// Whether a move's [`Turn`] has come, given what is known of the move before it.
+    /// Whether a move is to be searched yet, given the result of the one listed before it.
     #[inline(always)]
-    pub fn is_due(&self, turn: Turn, previous: Option<Status>) -> bool {
-        match (turn, previous) {
-            (Turn::Now, _) => true,
-            (Turn::Weaker, Some(Status::Escape(escape))) => escape.backfires,
-            (_, Some(status)) => self.is_failure(status),
+    pub fn is_ready(&self, expansion: Expansion, previous: Option<NodeResult>) -> bool {
+        match (expansion, previous) {
+            (Expansion::Immediate, _) => true,
+            (Expansion::Dominated, Some(NodeResult::Disproven(disproof))) => {
+                disproof.weaker_may_mate
+            }
+            (_, Some(result)) => self.is_failure(result),
             (_, None) => false,
         }
     }
 
     #[inline(always)]
-    fn is_failure(&self, status: Status) -> bool {
-        match status {
-            Status::Open(_) => false,
-            Status::Mate(_) => !self.task.is_attack(),
-            Status::Escape(_) => self.task.is_attack(),
+    fn is_failure(&self, result: NodeResult) -> bool {
+        match result {
+            NodeResult::Unknown(_) => false,
+            NodeResult::Proven(_) => !self.bounds.is_or_node(),
+            NodeResult::Disproven(_) => self.bounds.is_or_node(),
         }
     }
 }
 
-/// The hand that becomes `hand` by the move that turns `from` into `to`.
+/// Undoes on `hand` the capture or drop that turned the hand `from` into `to`.
 #[inline(always)]
-pub fn hand_before(hand: Holding, from: Holding, to: Holding) -> Holding {
-    (hand + from.beyond(to)).beyond(to.beyond(from))
+pub fn hand_before(hand: PackedHand, from: PackedHand, to: PackedHand) -> PackedHand {
+    (hand + from.saturating_sub(to)).saturating_sub(to.saturating_sub(from))
 }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::plain::{Definitions, Exhaustive, assert_mating_line};
+use super::exhaustive::{Exhaustive, ProblemRules, assert_mating_line};
 use super::*;
 use crate::base::isa::Plain;
 use crate::chu::{self, Chu, RuleSet};
@@ -24,7 +24,11 @@ fn shogi(sfen: &str) -> Shogi {
 const STEPS: u64 = 256;
 
 /// Solves within a budget of steps, and replays the line.
-fn solve_with<G: Definitions>(solver: &mut Solver, position: &G, budget: u32) -> Solution<G::Move> {
+fn solve_with<G: ProblemRules>(
+    solver: &mut Solver,
+    position: &G,
+    budget: u32,
+) -> Solution<G::Move> {
     let (asked, polls) = (Cell::new(0), u64::from(budget) * STEPS / u64::from(G::POLL_INTERVAL));
     let solution = solver.solve(position, &|| asked.replace(asked.get() + 1) >= polls);
     if let Verdict::Mate(line) = &solution.verdict {
@@ -34,7 +38,7 @@ fn solve_with<G: Definitions>(solver: &mut Solver, position: &G, budget: u32) ->
 }
 
 #[derive(Debug, Default)]
-struct Counts {
+struct VerdictCounts {
     within_depth: usize,
     longer: usize,
     no_mate: usize,
@@ -42,11 +46,11 @@ struct Counts {
 }
 
 /// Compares the solver with the exhaustive search, as far as that sees.
-fn compare<G: Definitions>(positions: &[G], depth: usize, budget: u32) -> Counts {
-    let (mut solver, mut counts) = (Solver::new(16).unwrap(), Counts::default());
+fn compare<G: ProblemRules>(positions: &[G], depth: usize, budget: u32) -> VerdictCounts {
+    let (mut solver, mut counts) = (Solver::new(16).unwrap(), VerdictCounts::default());
     for position in positions {
-        let (sfen, mut plain) = (position.to_text(Notation::Usi), Exhaustive::default());
-        let expected = plain.shortest(position, depth);
+        let (sfen, mut exhaustive) = (position.to_text(Notation::Usi), Exhaustive::default());
+        let expected = exhaustive.shortest(position, depth);
         let solution =
             solve_with(&mut solver, position, if expected.is_some() { !0 } else { budget });
         let found = match &solution.verdict {
@@ -56,7 +60,7 @@ fn compare<G: Definitions>(positions: &[G], depth: usize, budget: u32) -> Counts
                 for (played, pair) in line.chunks_exact(2).enumerate() {
                     position = position.after(pair[0]).after(pair[1]);
                     let left = line.len() - 2 * played - 2;
-                    assert_eq!(plain.shortest(&position, left), Some(left), "{sfen}");
+                    assert_eq!(exhaustive.shortest(&position, left), Some(left), "{sfen}");
                 }
                 counts.within_depth += 1;
                 Some(line.len())
@@ -151,32 +155,32 @@ fn sample<G>(count: usize, make: fn(&mut fastrand::Rng) -> G) -> Vec<G> {
 }
 
 /// Walks at random through checks and defences. `may_omit` excuses a move that is not listed.
-fn compare_lists<G: Definitions>(roots: &[G], may_omit: fn(&G, G::Move, bool) -> bool) {
+fn compare_lists<G: ProblemRules>(roots: &[G], may_omit: fn(&G, G::Move, bool) -> bool) {
     let mut rng = fastrand::Rng::with_seed(8);
     for root in roots {
         let mut position = *root;
         for attacks in [true, false].repeat(4) {
             let (sfen, mut listed) = (position.to_text(Notation::Usi), Vec::new());
-            let plain = if attacks {
-                position.checks(Plain, &mut |choice| listed.push(choice));
-                position.plain_checks()
+            let exhaustive = if attacks {
+                position.checks(Plain, &mut |edge| listed.push(edge));
+                position.all_checks()
             } else {
-                position.defences(Plain, &mut |choice| listed.push(choice));
-                position.plain_defences()
+                position.defences(Plain, &mut |edge| listed.push(edge));
+                position.all_defences()
             };
             let mut reached = HashSet::new();
-            for choice in &listed {
-                let next = position.after(choice.mv);
-                assert!(plain.contains(&choice.mv), "{sfen}");
+            for edge in &listed {
+                let next = position.after(edge.mv);
+                assert!(exhaustive.contains(&edge.mv), "{sfen}");
                 assert_eq!(
-                    (choice.key, choice.holding),
-                    (next.problem_key(), next.holding(root.side()))
+                    (edge.key, edge.hand),
+                    (next.problem_key(), next.packed_hand(root.side()))
                 );
                 reached.insert(next.key());
             }
-            let distinct: HashSet<_> = listed.iter().map(|choice| choice.mv).collect();
+            let distinct: HashSet<_> = listed.iter().map(|edge| edge.mv).collect();
             assert_eq!(distinct.len(), listed.len(), "{sfen}");
-            for &mv in &plain {
+            for &mv in &exhaustive {
                 let is_covered =
                     reached.contains(&position.after(mv).key()) || may_omit(&position, mv, attacks);
                 assert!(is_covered, "{} in {sfen}", position.move_text(mv, Notation::Usi));
@@ -184,19 +188,19 @@ fn compare_lists<G: Definitions>(roots: &[G], may_omit: fn(&G, G::Move, bool) ->
             if attacks {
                 let mate = Exhaustive::default().shortest(&position, 1);
                 assert_eq!(
-                    position.final_check(Plain, &mut || false).is_ok(),
+                    position.exact_mate_in_one(Plain, &mut || false).is_ok(),
                     mate.is_some(),
                     "{sfen}"
                 );
             }
-            let Some(choice) = rng.choice(listed) else { break };
-            position = position.after(choice.mv);
+            let Some(edge) = rng.choice(listed) else { break };
+            position = position.after(edge.mv);
         }
     }
 }
 
 #[test]
-fn a_lion_mate_seen_at_a_glance_is_a_mate() {
+fn the_searchs_mate_in_one_is_a_mate() {
     let mut found = 0;
     for position in sample(20_000, random_chu).iter().filter(|at| !at.in_check(Plain)) {
         if let Some(mv) = position.mate_in_one(Plain) {
@@ -293,7 +297,7 @@ fn mates_from_games_are_solved_at_their_shortest() {
 #[test]
 fn a_table_that_overflows_still_gives_whole_lines() {
     const ENTRIES: u64 = 500;
-    let mut solver = Solver { table: Table::new(36 * ENTRIES as usize).unwrap() };
+    let mut solver = Solver { tt: ProofTable::new(36 * ENTRIES as usize).unwrap() };
     let problems = shogi_problems().filter(|&(_, plies)| plies <= 9);
     let nodes = problems.map(|(position, plies)| assert_shortest(&mut solver, &position, plies));
     assert!(nodes.max().unwrap() > 10 * ENTRIES);
@@ -325,11 +329,13 @@ fn a_board_packed_with_lions_is_given_up_within_one_node() {
     }
     // There is a mate in one, but the hunt for it gives up between two of the hundreds of checks.
     let mut asked = 0;
-    let mate = position.final_check(Plain, &mut || {
+    let mate = position.exact_mate_in_one(Plain, &mut || {
         asked += 1;
         asked == 5
     });
-    assert!(mate.is_err() && asked == 5 && position.final_check(Plain, &mut || false).is_ok());
+    assert!(
+        mate.is_err() && asked == 5 && position.exact_mate_in_one(Plain, &mut || false).is_ok()
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::legality::dead_squares;
 use super::{Bitboard, Check, Gait, Hand, Kind, Move, Origin, Shogi, Square, attacks};
 use crate::base::{Colour, Isa};
-use crate::game::{Choice, Effort, Holding, Mating, Turn};
+use crate::game::{Edge, Expansion, Mating, PackedHand, ProofNumbers};
 
 /// The order in which to try drops.
 const CHEAPEST_FIRST: [Kind; 7] =
@@ -20,14 +20,14 @@ impl Mating for Shogi {
         self.board_key
     }
 
-    /// Strength backfires where a pawn may not be dropped because it would mate.
+    /// A weaker piece may mate where a pawn drop is illegal because it would mate.
     #[inline(always)]
-    fn checks<I: Isa>(&self, _: I, list: &mut impl FnMut(Choice<Move>)) -> bool {
+    fn checks<I: Isa>(&self, _: I, list: &mut impl FnMut(Edge<Move>)) -> bool {
         let us = self.side;
         let Some(king) = self.king(!us) else { return false };
-        let mut offer = |mv, turn| list(self.choice(mv, turn, us));
-        self.checks_on_board(king, &mut offer);
-        let mut backfires = false;
+        let mut emit = |mv, expansion| list(self.edge(mv, expansion, us));
+        self.checks_on_board(king, &mut emit);
+        let mut weaker_may_mate = false;
         for kind in CHEAPEST_FIRST {
             if !self.hand(us).has(kind) {
                 continue;
@@ -36,23 +36,24 @@ impl Mating for Shogi {
                 if kind == Kind::Pawn
                     && self.mates_by_contact(king, Bitboard::EMPTY, to, Gait::Pawn)
                 {
-                    backfires = true;
+                    weaker_may_mate = true;
                 } else {
-                    offer(Move::drop(kind, to), Turn::Now);
+                    emit(Move::drop(kind, to), Expansion::Immediate);
                 }
             }
         }
-        backfires
+        weaker_may_mate
     }
 
-    /// Strength backfires where a pawn is dropped with check, which weaker pieces might not parry.
+    /// A weaker piece may mate where the defender drops a pawn with check: against weaker pieces
+    /// that could be a pawn-drop mate, and so illegal.
     #[inline(always)]
-    fn defences<I: Isa>(&self, _: I, list: &mut impl FnMut(Choice<Move>)) -> bool {
+    fn defences<I: Isa>(&self, _: I, list: &mut impl FnMut(Edge<Move>)) -> bool {
         let us = self.side;
         let Some(king) = self.king(us) else { return false };
-        let mut offer = |mv, turn| list(self.choice(mv, turn, !us));
+        let mut emit = |mv, expansion| list(self.edge(mv, expansion, !us));
         for to in self.flights(us, king) {
-            offer(Move::new(king, to, false), Turn::Now);
+            emit(Move::new(king, to, false), Expansion::Immediate);
         }
         let Check::By(checker) = self.check() else { return false };
         let gap = attacks::between(king, checker);
@@ -62,11 +63,14 @@ impl Mating for Shogi {
                 let kind = self.kind_on(from);
                 let promotes = may_promote(us, kind, from, to);
                 if promotes {
-                    offer(Move::new(from, to, true), Turn::Now);
+                    emit(Move::new(from, to, true), Expansion::Immediate);
                 }
                 if !dead_squares(us, kind).contains(to) {
-                    let waits = promotes && gains_every_move(us, kind, to);
-                    offer(Move::new(from, to, false), if waits { Turn::Next } else { Turn::Now });
+                    let is_delayed = promotes && gains_every_move(us, kind, to);
+                    emit(
+                        Move::new(from, to, false),
+                        if is_delayed { Expansion::Delayed } else { Expansion::Immediate },
+                    );
                 }
             }
         }
@@ -75,36 +79,48 @@ impl Mating for Shogi {
         }
         let pawn_drops =
             if self.hand(us).has(Kind::Pawn) { self.pawn_drops(us, gap) } else { Bitboard::EMPTY };
-        // Drops on one square mostly fail alike. The squares nearest the king come first.
+        // Interpositions on one square mostly fail alike, so all but the first are delayed. The
+        // squares nearest the king come first.
         let (mut to, mut rest) = (king, gap);
         while let Some(next) = (attacks::king(to) & rest).first() {
             (to, rest) = (next, rest ^ Bitboard::of(next));
-            let mut turn = Turn::Now;
+            let mut expansion = Expansion::Immediate;
             if pawn_drops.contains(to) {
-                offer(Move::drop(Kind::Pawn, to), std::mem::replace(&mut turn, Turn::Next));
+                emit(
+                    Move::drop(Kind::Pawn, to),
+                    std::mem::replace(&mut expansion, Expansion::Delayed),
+                );
             }
             for kind in self.hand(us).officers() {
                 if !dead_squares(us, kind).contains(to) {
-                    offer(Move::drop(kind, to), std::mem::replace(&mut turn, Turn::Next));
+                    emit(
+                        Move::drop(kind, to),
+                        std::mem::replace(&mut expansion, Expansion::Delayed),
+                    );
                 }
             }
         }
-        self.king(!us)
-            .is_some_and(|rival| (attacks::steps(!us, Gait::Pawn, rival) & pawn_drops).any())
+        self.king(!us).is_some_and(|their_king| {
+            (attacks::steps(!us, Gait::Pawn, their_king) & pawn_drops).any()
+        })
     }
 
     #[inline(always)]
-    fn final_check<I: Isa>(&self, isa: I, _: &mut impl FnMut() -> bool) -> Result<Move, Holding> {
+    fn exact_mate_in_one<I: Isa>(
+        &self,
+        isa: I,
+        _: &mut impl FnMut() -> bool,
+    ) -> Result<Move, PackedHand> {
         isa.enter(
             #[inline(always)]
             || {
-                let (us, mut most) = (self.side, self.stock());
-                let Some(king) = self.king(!us) else { return Err(most) };
+                let (us, mut disproof_hand) = (self.side, self.both_hands());
+                let Some(king) = self.king(!us) else { return Err(disproof_hand) };
                 let flights = self.flights(!us, king);
-                let mut likely = SmallVec::<[Move; 32]>::new();
-                self.checks_on_board(king, &mut |mv, turn| {
-                    if turn == Turn::Now && self.may_close(mv, flights) {
-                        likely.push(mv);
+                let mut candidates = SmallVec::<[Move; 32]>::new();
+                self.checks_on_board(king, &mut |mv, expansion| {
+                    if expansion == Expansion::Immediate && self.may_cover_flights(mv, flights) {
+                        candidates.push(mv);
                     }
                 });
                 let hand = self.hand(us);
@@ -115,13 +131,13 @@ impl Mating for Shogi {
                             continue;
                         }
                         if hand.has(kind) {
-                            likely.push(Move::drop(kind, to));
+                            candidates.push(Move::drop(kind, to));
                         } else {
-                            most = most.beyond(all_of(kind));
+                            disproof_hand = disproof_hand.saturating_sub(all_of(kind));
                         }
                     }
                 }
-                for check in likely {
+                for check in candidates {
                     let (mut next, mut first) = (*self, None);
                     next.play(check);
                     if next.flights(!us, king).any() {
@@ -129,32 +145,34 @@ impl Mating for Shogi {
                     }
                     next.defences(isa, &mut |defence| first = first.or(Some(defence.mv)));
                     let Some(defence) = first else { return Ok(check) };
-                    // Drops come last. If one is needed, the defender must keep the piece.
+                    // Drops are listed last, so if the first defence is one, nothing else defends.
+                    // The disproof then holds only while the defender keeps that piece.
                     if let Origin::Hand(kind) = defence.origin() {
-                        most = most.common(self.stock().beyond(one(kind)));
+                        disproof_hand =
+                            disproof_hand.min_each(self.both_hands().saturating_sub(one(kind)));
                     }
                 }
-                Err(most)
+                Err(disproof_hand)
             },
         )
     }
 
     #[inline(always)]
-    fn guess_check<I: Isa>(&self, _: I, mv: Move) -> Effort {
+    fn estimate_check<I: Isa>(&self, _: I, mv: Move) -> ProofNumbers {
         let (us, to, occupied) = (self.side, mv.to(), self.occupied());
         let is_drop = matches!(mv.origin(), Origin::Hand(_));
         let support = self.attackers(us, to, occupied).count() + u32::from(is_drop);
-        let guards = self.attackers(!us, to, occupied).count();
-        let (proof, disproof) = match (support > guards, self.victim(mv)) {
+        let defenders = self.attackers(!us, to, occupied).count();
+        let (proof, disproof) = match (support > defenders, self.victim(mv)) {
             (true, _) => (2, 4),
             (false, Some(_)) => (3, 3),
             (false, None) => (4, 2),
         };
-        Effort { proof: if guards > 1 { proof + 2 } else { proof }, disproof }
+        ProofNumbers { proof: if defenders > 1 { proof + 2 } else { proof }, disproof }
     }
 
     #[inline(always)]
-    fn guess_defence<I: Isa>(&self, _: I, mv: Move) -> Effort {
+    fn estimate_defence<I: Isa>(&self, _: I, mv: Move) -> ProofNumbers {
         let (us, to, occupied) = (self.side, mv.to(), self.occupied());
         let is_drop = matches!(mv.origin(), Origin::Hand(_));
         let holds = || {
@@ -167,36 +185,36 @@ impl Mating for Shogi {
             _ if holds() => (4, 2),
             _ => (2, 4),
         };
-        Effort { proof, disproof }
+        ProofNumbers { proof, disproof }
     }
 
     #[inline(always)]
-    fn holding(&self, colour: Colour) -> Holding {
-        Holding(self.hand(colour).bits())
+    fn packed_hand(&self, colour: Colour) -> PackedHand {
+        PackedHand(self.hand(colour).bits())
     }
 
     #[inline(always)]
-    fn most_for_same_checks(&self) -> Holding {
-        let mut most = self.stock();
-        let Some(king) = self.king(!self.side) else { return most };
+    fn base_disproof_hand(&self) -> PackedHand {
+        let mut disproof_hand = self.both_hands();
+        let Some(king) = self.king(!self.side) else { return disproof_hand };
         for kind in Kind::IN_HAND {
             if !self.hand(self.side).has(kind)
                 && self.hand(!self.side).has(kind)
                 && self.checking_drops(king, kind).any()
             {
-                most = most.beyond(all_of(kind));
+                disproof_hand = disproof_hand.saturating_sub(all_of(kind));
             }
         }
-        most
+        disproof_hand
     }
 
     #[inline(always)]
-    fn least_for_same_defences(&self) -> Holding {
+    fn base_proof_hand(&self) -> PackedHand {
         let us = self.side;
         let (Check::By(checker), Some(king)) = (self.check(), self.king(us)) else {
-            return Holding::NONE;
+            return PackedHand::NONE;
         };
-        let (gap, mut lacking) = (attacks::between(king, checker), Holding::NONE);
+        let (gap, mut lacking) = (attacks::between(king, checker), PackedHand::NONE);
         if gap.any() {
             for kind in Kind::IN_HAND {
                 if !self.hand(us).has(kind) && self.drop_squares(kind, gap).any() {
@@ -204,20 +222,20 @@ impl Mating for Shogi {
                 }
             }
         }
-        self.holding(!us).common(lacking)
+        self.packed_hand(!us).min_each(lacking)
     }
 }
 
 #[inline(always)]
-fn one(kind: Kind) -> Holding {
+fn one(kind: Kind) -> PackedHand {
     let mut hand = Hand::EMPTY;
     hand.add(kind);
-    Holding(hand.bits())
+    PackedHand(hand.bits())
 }
 
 #[inline(always)]
-fn all_of(kind: Kind) -> Holding {
-    Holding(one(kind).0 * kind.in_set() as u32)
+fn all_of(kind: Kind) -> PackedHand {
+    PackedHand(one(kind).0 * kind.in_set() as u32)
 }
 
 #[inline(always)]
@@ -237,12 +255,12 @@ fn gains_every_move(us: Colour, kind: Kind, to: Square) -> bool {
 impl Shogi {
     /// Both hands together.
     #[inline(always)]
-    fn stock(&self) -> Holding {
-        self.holding(Colour::Sente) + self.holding(Colour::Gote)
+    fn both_hands(&self) -> PackedHand {
+        self.packed_hand(Colour::Sente) + self.packed_hand(Colour::Gote)
     }
 
     #[inline(always)]
-    fn choice(&self, mv: Move, turn: Turn, attacker: Colour) -> Choice<Move> {
+    fn edge(&self, mv: Move, expansion: Expansion, attacker: Colour) -> Edge<Move> {
         let mut hand = self.hand(attacker);
         if self.side == attacker {
             match (mv.origin(), self.victim(mv)) {
@@ -251,10 +269,10 @@ impl Shogi {
                 _ => {}
             }
         }
-        Choice { mv, turn, key: self.board_key_after(mv), holding: Holding(hand.bits()) }
+        Edge { mv, expansion, key: self.board_key_after(mv), hand: PackedHand(hand.bits()) }
     }
 
-    /// Where the king of `colour` can step.
+    /// The flight squares of the king of `colour`.
     #[inline(always)]
     fn flights(&self, colour: Colour, king: Square) -> Bitboard {
         attacks::king(king).without(self.pieces(colour) | self.guarded_around(!colour, king))
@@ -284,21 +302,22 @@ impl Shogi {
         self.drop_squares(kind, squares.without(self.occupied()))
     }
 
-    /// The pieces of the side to move that alone stand between `king` and one of its sliders.
+    /// The discovered-check candidates: the pieces of the side to move that alone stand between
+    /// `king` and one of its sliders.
     #[inline(always)]
-    fn screens(&self, king: Square) -> Bitboard {
-        let mut screens = Bitboard::EMPTY;
+    fn discoverers(&self, king: Square) -> Bitboard {
+        let mut discoverers = Bitboard::EMPTY;
         for slider in self.sliders_in_line(self.side, king) {
             let between = attacks::between(king, slider) & self.occupied();
             if !between.has_several() {
-                screens |= between;
+                discoverers |= between;
             }
         }
-        screens & self.pieces(self.side)
+        discoverers & self.pieces(self.side)
     }
 
     #[inline(always)]
-    fn checks_on_board(&self, king: Square, offer: &mut impl FnMut(Move, Turn)) {
+    fn checks_on_board(&self, king: Square, emit: &mut impl FnMut(Move, Expansion)) {
         /// Two knight's moves are the farthest that a stepper can check from.
         static NEAR: [Bitboard; 81] = table!(king in 81 => {
             let (mut near, mut from) = (0, 0usize);
@@ -309,18 +328,21 @@ impl Shogi {
             }
             Bitboard::from_bits(near)
         });
-        let (us, screens) = (self.side, self.screens(king));
+        let (us, discoverers) = (self.side, self.discoverers(king));
         let sliders =
             self.diagonal_sliders() | self.straight_sliders() | self.with_gait(Gait::Lance);
         let targets = self.check_answers().without(self.pieces(us));
-        for from in self.pieces(us) & (NEAR[king] | sliders | screens) {
+        for from in self.pieces(us) & (NEAR[king] | sliders | discoverers) {
             let kind = self.kind_on(from);
-            let uncovering =
-                if screens.contains(from) { !attacks::ray(king, from) } else { Bitboard::EMPTY };
+            let uncovering = if discoverers.contains(from) {
+                !attacks::ray(king, from)
+            } else {
+                Bitboard::EMPTY
+            };
             if kind == Kind::King {
                 if uncovering.any() {
                     for to in self.flights(us, from) & uncovering {
-                        offer(Move::new(from, to, false), Turn::Now);
+                        emit(Move::new(from, to, false), Expansion::Immediate);
                     }
                 }
                 continue;
@@ -340,22 +362,22 @@ impl Shogi {
             for to in promoting | staying {
                 let promotes = promoting.contains(to);
                 if promotes {
-                    offer(Move::new(from, to, true), Turn::Now);
+                    emit(Move::new(from, to, true), Expansion::Immediate);
                 }
                 if staying.contains(to) {
                     let is_weaker = promotes && gains_every_move(us, kind, to);
-                    offer(
+                    emit(
                         Move::new(from, to, false),
-                        if is_weaker { Turn::Weaker } else { Turn::Now },
+                        if is_weaker { Expansion::Dominated } else { Expansion::Immediate },
                     );
                 }
             }
         }
     }
 
-    /// Whether a check on the board might leave the king none of its `flights`.
+    /// Whether a check by a piece on the board might attack all of the king's `flights`.
     #[inline(always)]
-    fn may_close(&self, mv: Move, flights: Bitboard) -> bool {
+    fn may_cover_flights(&self, mv: Move, flights: Bitboard) -> bool {
         let Origin::Board(from) = mv.origin() else { return true };
         let covered = attacks::open(self.side, self.arrival(mv).gait(), mv.to());
         // Only a slider that the move uncovers could guard the rest.

@@ -10,7 +10,7 @@ fn chu(top: &[&str], bottom: &[&str], set: RuleSet) -> Chu {
 }
 
 /// The shortest mate in USI notation, or `nomate`.
-fn answer<G: Definitions>(position: G) -> String {
+fn answer<G: ProblemRules>(position: G) -> String {
     let solution = solve_with(&mut Solver::new(4).unwrap(), &position, 5000);
     match solution.verdict {
         Verdict::Mate(line) if solution.is_shortest => {

@@ -38,7 +38,7 @@ fn compare_mates_in_one(positions: &[Chu]) {
     for position in positions {
         let sfen = position.to_text(Notation::Usi);
         let is_mate = Exhaustive::default().shortest(position, 1).is_some();
-        let found = position.final_check(Plain, &mut || false).ok();
+        let found = position.exact_mate_in_one(Plain, &mut || false).ok();
         assert_eq!(found.is_some(), is_mate, "{sfen}");
         let quick = (!position.in_check(Plain)).then(|| position.mate_in_one(Plain)).flatten();
         found.into_iter().chain(quick).for_each(|mv| assert_mating_line(position, &[mv]));
@@ -47,7 +47,7 @@ fn compare_mates_in_one(positions: &[Chu]) {
         position.checks(Plain, &mut |check| {
             if position.victims(check.mv).iter().any(|victim| victim.is_lion()) {
                 let checked = position.after(check.mv);
-                let legal = checked.plain_defences();
+                let legal = checked.all_defences();
                 checked.defences(Plain, &mut |it| assert!(legal.contains(&it.mv), "{sfen}"));
             }
         });

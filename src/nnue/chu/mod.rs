@@ -9,7 +9,7 @@ use super::game::Nnue;
 use super::network::Network;
 use super::threats::{FeatureGroup, ThreatFeature};
 use crate::base::{Colour, Isa, Score};
-use crate::chu::{Chu, Class, Piece, Square};
+use crate::chu::{Chu, Piece, Square, Tier};
 use crate::game::{Game, PieceSquare};
 
 impl Nnue for Chu {
@@ -44,7 +44,7 @@ impl Nnue for Chu {
     /// How many pieces the enemy has.
     #[inline(always)]
     fn phase(&self, colour: Colour) -> i32 {
-        (self.army(!colour).len() as i32 / 3).min(PHASES)
+        (self.occupied_by(!colour).len() as i32 / 3).min(PHASES)
     }
 
     #[inline(always)]
@@ -61,15 +61,10 @@ impl Nnue for Chu {
     }
 
     fn is_strong(kind: usize) -> bool {
-        Self::material(kind) > 1100
+        Piece::new(kind, Colour::Sente).row().tier != Tier::Minor
     }
 
     fn family(kind: usize) -> usize {
-        let piece = Piece::new(kind, Colour::Sente);
-        match piece.class() {
-            _ if piece.is_small() => Class::Pawn as usize,
-            Class::Slider if piece.value() > 1000 => Class::COUNT,
-            class => class as usize,
-        }
+        Piece::new(kind, Colour::Sente).row().family.into()
     }
 }

@@ -1,14 +1,14 @@
 //! Chu's threat features. Each side's perspective holds what threatens it, and its mobility.
 
 use crate::base::{Colour, Isa};
-use crate::chu::{Bitboard, Chu, Class, Cover, Piece, STATES, Square, Targets};
+use crate::chu::{AttackMap, Bitboard, Chu, Class, PaddedBitboard, Piece, STATES, Square};
 use crate::game::Game;
 use crate::nnue::threats::{FeatureGroup, MAX_THREATS, ThreatFeature};
 
-/// A piece under attack.
+/// A piece under attack. The four fields after its group are an [`AttackMap::state`].
 const ATTACKED: FeatureGroup = FeatureGroup::first(&[
     ("enemy to move", 2),
-    ("role", Piece::ROLES),
+    ("threat group", Piece::THREAT_GROUPS),
     ("guards", 3),
     ("cheapest attacker", 5),
     ("enemy lion: far, two steps or one", 3),
@@ -53,57 +53,65 @@ const SPACE: FeatureGroup = LOOSE.next(&[
 pub const THREAT_GROUPS: [FeatureGroup; 7] =
     [ATTACKED, KING_ZONE, LION_MOBILITY, LION_THREATS, PAWN_THREATS, LOOSE, SPACE];
 
-/// Leaves room for the other features. Only a set-up with more than an army could have more.
-const MOST_ATTACKED: usize = MAX_THREATS - 31;
+/// The most attacked pieces that leave room for the other features. Only a set-up with more than a
+/// full army can exceed it, and it then gets no [`ATTACKED`] features.
+const MAX_ATTACKED: usize = MAX_THREATS - 31;
 
 #[inline(always)]
 pub fn read<I: Isa>(isa: I, position: &Chu, mut visit: impl FnMut(Colour, ThreatFeature)) {
-    let cover = &Cover::new(isa, position);
+    let attack_map = &AttackMap::new(isa, position);
     let (sente, gote) = (Colour::Sente, Colour::Gote);
-    let once = [cover.first.squares(isa, sente, 1), cover.first.squares(isa, gote, 1)];
+    let attacked =
+        [attack_map.first.squares(isa, sente, 1), attack_map.first.squares(isa, gote, 1)];
     let safe = [
-        Bitboard::ALL & !(position.army(sente) | once[gote]),
-        Bitboard::ALL & !(position.army(gote) | once[sente]),
+        Bitboard::ALL & !(position.occupied_by(sente) | attacked[gote]),
+        Bitboard::ALL & !(position.occupied_by(gote) | attacked[sente]),
     ];
     let reader = ThreatReader {
         position,
-        cover,
-        once,
-        flights: [Targets::new(safe[sente]), Targets::new(safe[gote])],
-        twice: [cover.second.squares(isa, sente, 1), cover.second.squares(isa, gote, 1)],
-        lion_room: [
-            cover.lions.squares(isa, sente, 1) & safe[sente],
-            cover.lions.squares(isa, gote, 1) & safe[gote],
+        attack_map,
+        attacked,
+        safe_squares: [PaddedBitboard::new(safe[sente]), PaddedBitboard::new(safe[gote])],
+        attacked_twice: [
+            attack_map.second.squares(isa, sente, 1),
+            attack_map.second.squares(isa, gote, 1),
+        ],
+        safe_lion_moves: [
+            attack_map.lions.squares(isa, sente, 1) & safe[sente],
+            attack_map.lions.squares(isa, gote, 1) & safe[gote],
         ],
     };
     reader.read(Colour::Sente, &mut visit);
     reader.read(Colour::Gote, &mut visit);
 }
 
-/// The sets are by colour.
+/// The sets of squares that the features are read from, each by colour.
 struct ThreatReader<'a> {
     position: &'a Chu,
-    cover: &'a Cover,
-    once: [Bitboard; 2],
-    twice: [Bitboard; 2],
-    /// Neither the side's own nor attacked.
-    flights: [Targets; 2],
-    lion_room: [Bitboard; 2],
+    attack_map: &'a AttackMap,
+    attacked: [Bitboard; 2],
+    attacked_twice: [Bitboard; 2],
+    /// The squares that the side does not occupy and the enemy does not attack.
+    safe_squares: [PaddedBitboard; 2],
+    safe_lion_moves: [Bitboard; 2],
 }
 
 impl ThreatReader<'_> {
     #[inline(always)]
     fn read(&self, us: Colour, visit: &mut impl FnMut(Colour, ThreatFeature)) {
-        let Self { position, once, twice, flights, lion_room, .. } = self;
-        let (them, turn, army) = (!us, usize::from(us != position.side()), position.army(us));
-        if (army & once[them]).len() as usize <= MOST_ATTACKED {
-            (army & once[them]).each(
+        let Self { position, attacked, attacked_twice, safe_squares, safe_lion_moves, .. } = self;
+        let (them, enemy_to_move, ours) =
+            (!us, usize::from(us != position.side()), position.occupied_by(us));
+        if (ours & attacked[them]).len() as usize <= MAX_ATTACKED {
+            (ours & attacked[them]).each(
                 #[inline(always)]
-                |square| visit(us, self.attacked(us, turn, square, &flights[us])),
+                |square| {
+                    visit(us, self.attacked_piece(us, enemy_to_move, square, &safe_squares[us]))
+                },
             );
         }
         if let Some(king) = position.king(us) {
-            (Bitboard::surroundings(king) & once[them]).each(
+            (Bitboard::king_zone(king) & attacked[them]).each(
                 #[inline(always)]
                 |square| visit(us, self.king_zone(us, king, square)),
             );
@@ -112,57 +120,60 @@ impl ThreatReader<'_> {
         let count = |squares: Bitboard, most: u32| squares.len().min(most) as usize;
         let lions = position.pieces(us, Class::Lion);
         if !lions.is_empty() {
-            let (attacked, room) = (count(lions & once[them], 1), count(lion_room[us], 21));
-            let inside = lion_room[us].len_in_third(us, 0).min(3);
-            visit(us, LION_MOBILITY.feature([turn, attacked, room.div_ceil(3), inside]));
-        }
-        let (loose, officers) = (army & !once[us], army & !position.pieces(us, Class::Pawn));
-        if !lion_room[them].is_empty() {
-            let near = lion_room[them].widened();
+            let (is_attacked, mobility) =
+                (count(lions & attacked[them], 1), count(safe_lion_moves[us], 21));
+            let in_camp = safe_lion_moves[us].len_in_third(us, 0).min(3);
             visit(
                 us,
-                LION_THREATS.feature([
-                    turn,
-                    count(near.widened() & loose, 4),
-                    count(near & officers, 4),
-                ]),
+                LION_MOBILITY.feature([enemy_to_move, is_attacked, mobility.div_ceil(3), in_camp]),
             );
         }
-        let pushes = position.pieces(them, Class::Pawn).backward(us) & !position.army(them);
-        let targets = (pushes & twice[them]).backward(us);
+        let (loose, non_pawns) = (ours & !attacked[us], ours & !position.pieces(us, Class::Pawn));
+        if !safe_lion_moves[them].is_empty() {
+            let near = safe_lion_moves[them].dilated();
+            let (in_reach, adjacent) = (near.dilated() & loose, near & non_pawns);
+            visit(
+                us,
+                LION_THREATS.feature([enemy_to_move, count(in_reach, 4), count(adjacent, 4)]),
+            );
+        }
+        let pushes = position.pieces(them, Class::Pawn).backward(us) & !position.occupied_by(them);
+        let targets = (pushes & attacked_twice[them]).backward(us);
         let threat = |class| usize::from(!(targets & position.pieces(us, class)).is_empty());
-        let threats = [turn, threat(Class::Lion), threat(Class::Slider), threat(Class::Stepper)];
+        let threats =
+            [enemy_to_move, threat(Class::Lion), threat(Class::Slider), threat(Class::Stepper)];
         visit(us, PAWN_THREATS.feature(threats));
-        visit(us, LOOSE.numbered(count(loose & officers, 15)));
+        visit(us, LOOSE.numbered(count(loose & non_pawns, 15)));
 
-        let space = once[us] & !once[them] | twice[us] & !twice[them];
+        let space = attacked[us] & !attacked[them] | attacked_twice[us] & !attacked_twice[them];
         for third in 0..3 {
             visit(us, SPACE.numbered(28 * third + space.len_in_third(us, third) / 2));
         }
     }
 
     #[inline(always)]
-    fn attacked(
+    fn attacked_piece(
         &self,
         us: Colour,
-        turn: usize,
+        enemy_to_move: usize,
         square: Square,
-        flights: &Targets,
+        safe_squares: &PaddedBitboard,
     ) -> ThreatFeature {
         let piece = self.position.piece_on(square);
-        let state = (turn * Piece::ROLES + piece.role()) * STATES + self.cover.state(us, square);
-        ATTACKED.numbered(2 * state + usize::from(flights.are_a_step_from(piece, square)))
+        let state = (enemy_to_move * Piece::THREAT_GROUPS + piece.threat_group()) * STATES
+            + self.attack_map.state(us, square);
+        ATTACKED.numbered(2 * state + usize::from(safe_squares.has_step_from(piece, square)))
     }
 
     #[inline(always)]
     fn king_zone(&self, us: Colour, king: Square, square: Square) -> ThreatFeature {
-        let Self { position, cover, .. } = self;
+        let Self { position, attack_map, .. } = self;
         let occupant = position.piece_on(square);
         KING_ZONE.feature([
             king.distance(square) - 1,
-            usize::from(cover.lions.half(!us, square) & 1),
-            cover.attackers(!us, square) - 1,
-            cover.attackers(us, square),
+            usize::from(attack_map.lions.nibble(!us, square) & 1),
+            attack_map.attackers(!us, square) - 1,
+            attack_map.attackers(us, square),
             usize::from(occupant.is_some()) + usize::from(occupant.belongs_to(!us)),
             square.ranks_ahead(us) + 2 - king.ranks_ahead(us),
             square.column().abs_diff(king.column()),
@@ -191,11 +202,11 @@ mod tests {
         // A pawn attacks the lance, the lion stands two steps from the copper, and a lance bears on
         // the king's corner.
         let features = seen_by(Colour::Sente, "l10k/12/12/12/8n3/12/8C3/4p7/4L7/12/G11/1K10 b - 1");
-        let role = |name| Piece::from_name(name).unwrap().role();
+        let group = |name| Piece::from_name(name).unwrap().threat_group();
         let expected = [
-            ATTACKED.feature([0, role("C"), 0, 1, 1, 0, 1]),
-            ATTACKED.feature([0, role("G"), 1, 3, 0, 0, 1]),
-            ATTACKED.feature([0, role("L"), 0, 4, 0, 0, 1]),
+            ATTACKED.feature([0, group("C"), 0, 1, 1, 0, 1]),
+            ATTACKED.feature([0, group("G"), 1, 3, 0, 0, 1]),
+            ATTACKED.feature([0, group("L"), 0, 4, 0, 0, 1]),
             KING_ZONE.feature([0, 0, 0, 1, 1, 1, 1]),
             KING_ZONE.feature([1, 0, 0, 1, 0, 0, 1]),
             LION_THREATS.feature([0, 2, 1]),

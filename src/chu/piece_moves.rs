@@ -1,4 +1,5 @@
-//! Finds the moves of steppers and sliders: eight pieces at a time with AVX-512, else one by one.
+//! Finds the destinations of steppers and sliders: eight pieces at a time with AVX-512, else one by
+//! one.
 #![allow(unsafe_code)]
 
 use super::bitboard::Bitboard;
@@ -10,34 +11,34 @@ use crate::game::stage::NOISY;
 
 /// Where one piece can go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Prospect {
+pub struct PieceMoves {
     pub from: Square,
     pub moves: Slots,
     /// The enemy pieces of the star, reached or not.
     pub enemies: Slots,
 }
 
-impl Prospect {
+impl PieceMoves {
     /// Whether a move starts or ends in `zone`.
     #[inline(always)]
     pub fn touches(self, zone: Slots) -> bool {
-        (self.moves | star::shape(self.from).centre) & zone != 0
+        (self.moves | star::masks(self.from).centre) & zone != 0
     }
 }
 
 /// Visits those of `pieces` that can move, in reading order. They are the mover's, and either all
 /// `SLIDE` or none does. For noisy moves alone, it visits only those that capture or touch the zone.
 #[inline(always)]
-pub fn survey<const SLIDE: bool, const STAGES: u8, I: Isa>(
+pub fn each_mover<const SLIDE: bool, const STAGES: u8, I: Isa>(
     _: I,
     position: &Chu,
     pieces: Bitboard,
-    mut visit: impl FnMut(Prospect),
+    mut visit: impl FnMut(PieceMoves),
 ) {
     #[cfg(target_arch = "x86_64")]
     if I::SET == crate::base::isa::InstructionSet::Avx512 {
         // SAFETY: the token proves AVX-512.
-        return unsafe { by_eights::<SLIDE, STAGES>(position, pieces, visit) };
+        return unsafe { each_mover_avx512::<SLIDE, STAGES>(position, pieces, visit) };
     }
     let us = position.side;
     let (ours, theirs, zone) = (&position.lines[us], &position.lines[!us], star::ZONE[us]);
@@ -45,13 +46,14 @@ pub fn survey<const SLIDE: bool, const STAGES: u8, I: Isa>(
         #[inline(always)]
         |from| {
             let (friends, enemies) = (ours.star(from), theirs.star(from));
-            let mut moves = star::reach(position.piece_on(from), from) & !friends;
+            let mut moves = star::pseudo_attacks(position.piece_on(from), from) & !friends;
             if SLIDE {
-                moves &= star::shape(from).visible(friends | enemies);
+                moves &= star::masks(from).visible(friends | enemies);
             }
-            let prospect = Prospect { from, moves, enemies };
-            if (STAGES != NOISY || (moves & enemies != 0) | prospect.touches(zone)) && moves != 0 {
-                visit(prospect);
+            let piece_moves = PieceMoves { from, moves, enemies };
+            if (STAGES != NOISY || (moves & enemies != 0) | piece_moves.touches(zone)) && moves != 0
+            {
+                visit(piece_moves);
             }
         },
     );
@@ -60,17 +62,17 @@ pub fn survey<const SLIDE: bool, const STAGES: u8, I: Isa>(
 /// Each 64-bit element is one piece's star, so each 16-bit element is one line. Needs AVX-512.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-unsafe fn by_eights<const SLIDE: bool, const STAGES: u8>(
+unsafe fn each_mover_avx512<const SLIDE: bool, const STAGES: u8>(
     position: &Chu,
     pieces: Bitboard,
-    mut visit: impl FnMut(Prospect),
+    mut visit: impl FnMut(PieceMoves),
 ) {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
     use super::piece::Piece;
     use super::square::SQUARES;
-    use super::star::Lines;
+    use super::star::RotatedBitboards;
 
     const INDICES: [u8; SQUARES] = {
         let (mut indices, mut i) = ([0; SQUARES], 0);
@@ -94,8 +96,8 @@ unsafe fn by_eights<const SLIDE: bool, const STAGES: u8>(
             len += word.count_ones() as usize;
         }
         let [top, middle, bottom] = transmute::<[Piece; SQUARES], [__m512i; 3]>(position.board);
-        let ours = transmute::<Lines, [__m512i; 2]>(position.lines[position.side]);
-        let theirs = transmute::<Lines, [__m512i; 2]>(position.lines[!position.side]);
+        let ours = transmute::<RotatedBitboards, [__m512i; 2]>(position.lines[position.side]);
+        let theirs = transmute::<RotatedBitboards, [__m512i; 2]>(position.lines[!position.side]);
         let zone = _mm512_set1_epi64(star::ZONE[position.side] as i64);
         let by_lane = |lanes: [i16; 4]| transmute::<[[i16; 4]; 8], __m512i>([lanes; 8]);
         let one = by_lane([1; 4]);
@@ -106,10 +108,10 @@ unsafe fn by_eights<const SLIDE: bool, const STAGES: u8>(
             let piece =
                 _mm512_mask_permutexvar_epi8(upper, _mm512_movepi8_mask(from), from, bottom);
             let row_start = _mm512_mul_epu32(piece, _mm512_set1_epi64(SQUARES as i64));
-            let table = star::REACH.as_flattened().as_ptr().cast();
+            let table = star::PSEUDO_ATTACKS.as_flattened().as_ptr().cast();
             let reach = _mm512_i64gather_epi64::<8>(_mm512_add_epi64(row_start, from), table);
 
-            // The same choice of words as in `Lines::star`.
+            // The same choice of words as in `RotatedBitboards::star`.
             let from = _mm512_shufflehi_epi16::<0>(_mm512_shufflelo_epi16::<0>(from));
             let (row, column) =
                 (_mm512_srli_epi16::<4>(from), _mm512_and_si512(from, by_lane([15; 4])));
@@ -146,7 +148,7 @@ unsafe fn by_eights<const SLIDE: bool, const STAGES: u8>(
             let enemies = transmute::<__m512i, [Slots; 8]>(enemies);
             for i in star::each(u64::from(wanted) & ((1 << (len - start).min(8)) - 1)) {
                 let from = Square::from_index(usize::from(squares[start + i % 8]));
-                visit(Prospect { from, moves: moves[i % 8], enemies: enemies[i % 8] });
+                visit(PieceMoves { from, moves: moves[i % 8], enemies: enemies[i % 8] });
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The slow, obvious twin of the solver, which knows a game only by its legal moves.
+//! An exhaustive search for the tests to compare the solver with. It uses only the move generator.
 
 use std::collections::HashMap;
 
@@ -8,13 +8,13 @@ use crate::game::{Game, Mating, Notation, Reason};
 use crate::shogi::Shogi;
 
 /// The definitions of check and defence.
-pub trait Definitions: Mating {
-    fn plain_checks(&self) -> Vec<Self::Move>;
+pub trait ProblemRules: Mating {
+    fn all_checks(&self) -> Vec<Self::Move>;
 
     /// Whether the legal move that reached `next` defends against a check.
     fn is_defended(next: &Self) -> bool;
 
-    fn plain_defences(&self) -> Vec<Self::Move> {
+    fn all_defences(&self) -> Vec<Self::Move> {
         moves_where(self, Self::is_defended)
     }
 }
@@ -23,8 +23,8 @@ fn moves_where<G: Game>(position: &G, holds: impl Fn(&G) -> bool) -> Vec<G::Move
     position.moves().into_iter().filter(|&mv| holds(&position.after(mv))).collect()
 }
 
-impl Definitions for Shogi {
-    fn plain_checks(&self) -> Vec<Self::Move> {
+impl ProblemRules for Shogi {
+    fn all_checks(&self) -> Vec<Self::Move> {
         moves_where(self, Self::is_in_check)
     }
 
@@ -33,8 +33,8 @@ impl Definitions for Shogi {
     }
 }
 
-impl Definitions for Chu {
-    fn plain_checks(&self) -> Vec<Self::Move> {
+impl ProblemRules for Chu {
+    fn all_checks(&self) -> Vec<Self::Move> {
         let checks = |next: &Self| next.has_attacked_royal(Plain, next.side());
         if has_lost(self) { Vec::new() } else { moves_where(self, checks) }
     }
@@ -62,15 +62,15 @@ pub struct Exhaustive(HashMap<(u64, usize), bool>);
 
 impl Exhaustive {
     /// The length of the shortest mate, if it is within `limit`.
-    pub fn shortest<G: Definitions>(&mut self, position: &G, limit: usize) -> Option<usize> {
+    pub fn shortest<G: ProblemRules>(&mut self, position: &G, limit: usize) -> Option<usize> {
         (1..=limit).step_by(2).find(|&plies| self.mates(position, plies))
     }
 
-    fn mates<G: Definitions>(&mut self, position: &G, plies: usize) -> bool {
+    fn mates<G: ProblemRules>(&mut self, position: &G, plies: usize) -> bool {
         if let Some(&known) = self.0.get(&(position.key(), plies)) {
             return known;
         }
-        let mates = position.plain_checks().into_iter().any(|check| {
+        let mates = position.all_checks().into_iter().any(|check| {
             let checked = position.after(check);
             // Lazily, since a side with two royals has a defence in nearly every move.
             let replies = checked.moves().into_iter().map(|reply| checked.after(reply));
@@ -82,17 +82,16 @@ impl Exhaustive {
 }
 
 /// Asserts that the moves are checks and defences that end in mate, and that none is a repeat.
-pub fn assert_mating_line<G: Definitions>(root: &G, line: &[G::Move]) {
+pub fn assert_mating_line<G: ProblemRules>(root: &G, line: &[G::Move]) {
     let sfen = root.to_text(Notation::Usi);
     let mut positions = vec![*root];
     for (ply, &mv) in line.iter().enumerate() {
         let position = positions[ply];
-        let allowed =
-            if ply % 2 == 0 { position.plain_checks() } else { position.plain_defences() };
+        let allowed = if ply % 2 == 0 { position.all_checks() } else { position.all_defences() };
         let next = position.after(mv);
         assert!(allowed.contains(&mv), "ply {ply} of {sfen}");
         assert!(positions.iter().all(|earlier| earlier.key() != next.key()), "ply {ply} of {sfen}");
         positions.push(next);
     }
-    assert!(line.len() % 2 == 1 && positions[line.len()].plain_defences().is_empty(), "{sfen}");
+    assert!(line.len() % 2 == 1 && positions[line.len()].all_defences().is_empty(), "{sfen}");
 }

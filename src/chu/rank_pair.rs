@@ -9,11 +9,12 @@ use bytemuck::cast;
 
 use crate::base::Isa;
 
-/// Each half is a rank, with its guard files.
+/// Two ranks of 16 bytes each, with their guard files.
 #[derive(Clone, Copy)]
-pub struct Ranks<I>([u128; 2], I);
+pub struct RankPair<I>([u128; 2], I);
 
-/// Returns the vector from the function that it stands in, if the CPU has AVX2. The plain twin follows.
+/// Returns from the enclosing function with this vector, if the CPU has AVX2. The portable code
+/// follows each use.
 macro_rules! with_avx2 {
     ($ranks:expr => $vector:expr) => {
         #[cfg(target_arch = "x86_64")]
@@ -26,7 +27,7 @@ macro_rules! with_avx2 {
 
 macro_rules! bitwise {
     ($trait:ident, $name:ident, $vector:ident) => {
-        impl<I: Isa> $trait for Ranks<I> {
+        impl<I: Isa> $trait for RankPair<I> {
             type Output = Self;
 
             #[inline(always)]
@@ -45,7 +46,7 @@ bitwise!(BitXor, bitxor, _mm256_xor_si256);
 /// The low bit of each byte of a rank.
 const ONES: u128 = u128::MAX / 0xff;
 
-impl<I: Isa> Ranks<I> {
+impl<I: Isa> RankPair<I> {
     #[cfg(target_arch = "x86_64")]
     const HAS_AVX2: bool = I::SET as u8 >= crate::base::isa::InstructionSet::Avx2 as u8;
 
@@ -61,21 +62,21 @@ impl<I: Isa> Ranks<I> {
 
     /// The same byte on every square.
     #[inline(always)]
-    pub fn all(self, byte: u8) -> Self {
+    pub fn splat(self, byte: u8) -> Self {
         with_avx2!(self => _mm256_set1_epi8(byte as i8));
         Self([ONES * u128::from(byte); 2], self.1)
     }
 
     #[inline(always)]
-    pub fn without(self, other: Self) -> Self {
+    pub fn and_not(self, other: Self) -> Self {
         with_avx2!(self => _mm256_andnot_si256(cast(other.0), cast(self.0)));
         Self([self.0[0] & !other.0[0], self.0[1] & !other.0[1]], self.1)
     }
 
     /// All ones in each byte that has none of these bits, and zero in the others.
     #[inline(always)]
-    pub fn lacking(self, bits: u8) -> Self {
-        let found = self & self.all(bits);
+    pub fn test_none(self, bits: u8) -> Self {
+        let found = self & self.splat(bits);
         with_avx2!(self => _mm256_cmpeq_epi8(cast(found.0), _mm256_setzero_si256()));
         let zeros = |rank: u128| {
             let tops = !(rank | ((rank & (0x7f * ONES)) + 0x7f * ONES)) & (0x80 * ONES);
@@ -86,11 +87,11 @@ impl<I: Isa> Ranks<I> {
 
     /// These bytes where `flags` has one of `bits`, and zero elsewhere.
     #[inline(always)]
-    pub fn kept_by(self, flags: Self, bits: u8) -> Self {
+    pub fn select_by_flags(self, flags: Self, bits: u8) -> Self {
         if bits < 0x80 {
-            with_avx2!(self => _mm256_sign_epi8(cast(self.0), cast((flags & self.all(bits)).0)));
+            with_avx2!(self => _mm256_sign_epi8(cast(self.0), cast((flags & self.splat(bits)).0)));
         }
-        self.without(flags.lacking(bits))
+        self.and_not(flags.test_none(bits))
     }
 
     /// Each byte moved one file along its rank.
@@ -107,25 +108,26 @@ impl<I: Isa> Ranks<I> {
 
     /// For each square, the byte on its rank at the column that `columns` gives, which is below 16.
     #[inline(always)]
-    pub fn picked(self, columns: Self) -> Self {
+    pub fn shuffle(self, columns: Self) -> Self {
         with_avx2!(self => _mm256_shuffle_epi8(cast(self.0), cast(columns.0)));
         let (bytes, columns) = (self.bytes(), columns.bytes());
         Self::new(self.1, std::array::from_fn(|at| bytes[at & 16 | usize::from(columns[at] % 16)]))
     }
 
-    /// Each hexadecimal digit of `ORDER`, from the lowest, chooses one of the four ranks.
+    /// Two of the four ranks in `self` and `other`, each chosen by a hexadecimal digit of `ORDER`,
+    /// lowest first.
     #[inline(always)]
-    pub fn mixed<const ORDER: i32>(self, other: Self) -> Self {
+    pub fn permute_ranks<const ORDER: i32>(self, other: Self) -> Self {
         with_avx2!(self => _mm256_permute2x128_si256::<ORDER>(cast(self.0), cast(other.0)));
         let ranks = [self.0[0], self.0[1], other.0[0], other.0[1]];
         Self([ranks[ORDER as usize % 16], ranks[ORDER as usize / 16]], self.1)
     }
 
-    /// The table's entry for half of each byte, which is below 96.
+    /// Each byte is a piece's index, and becomes the table's entry for its `kind + 1`.
     #[inline(always)]
-    pub fn looked_up(self, table: &[u8; 48]) -> Self {
+    pub fn lookup_by_kind(self, table: &[u8; 48]) -> Self {
         with_avx2!(self => {
-            let halves = _mm256_srli_epi16::<1>(cast((self & self.all(0xfe)).0));
+            let halves = _mm256_srli_epi16::<1>(cast((self & self.splat(0xfe)).0));
             let mut found = _mm256_setzero_si256();
             for (part, entries) in table.as_chunks::<16>().0.iter().enumerate() {
                 // An index outside this part gets its top bit set, and so finds zero.
@@ -138,32 +140,33 @@ impl<I: Isa> Ranks<I> {
         Self::new(self.1, self.bytes().map(|byte| table[usize::from(byte / 2)]))
     }
 
-    /// The sum of one table's entry for the low half of each byte, and the other's for the high half.
+    /// The sum of one table's entry for the low nibble of each byte, and the other's for the high
+    /// nibble.
     #[inline(always)]
-    pub fn by_halves(self, [low, high]: [[u8; 16]; 2]) -> Self {
+    pub fn lookup_nibbles(self, [low, high]: [[u8; 16]; 2]) -> Self {
         let entries = |table: [u8; 16], halves: Self| {
-            Self::new(self.1, cast([table; 2])).picked(halves & self.all(15))
+            Self::new(self.1, cast([table; 2])).shuffle(halves & self.splat(15))
         };
-        entries(low, self).plus(entries(high, self.lowered()))
+        entries(low, self).add_bytes(entries(high, self.shift_nibble_down()))
     }
 
-    /// The high half of each byte in its low half, and anything above it.
+    /// Moves each byte's high nibble down. Stray bits are left above it.
     #[inline(always)]
-    fn lowered(self) -> Self {
+    fn shift_nibble_down(self) -> Self {
         with_avx2!(self => _mm256_srli_epi16::<4>(cast(self.0)));
         Self([self.0[0] >> 4, self.0[1] >> 4], self.1)
     }
 
-    /// No sum exceeds a byte.
+    /// Adds byte by byte. No sum may overflow.
     #[inline(always)]
-    pub fn plus(self, other: Self) -> Self {
+    pub fn add_bytes(self, other: Self) -> Self {
         with_avx2!(self => _mm256_add_epi8(cast(self.0), cast(other.0)));
         Self([self.0[0] + other.0[0], self.0[1] + other.0[1]], self.1)
     }
 
     /// Bit `place` of each byte.
     #[inline(always)]
-    pub fn bits(self, place: usize) -> u32 {
+    pub fn movemask(self, place: usize) -> u32 {
         #[cfg(target_arch = "x86_64")]
         if Self::HAS_AVX2 {
             // SAFETY: the token proves that the CPU has AVX2.
@@ -184,34 +187,56 @@ mod tests {
 
     #[inline(always)]
     fn results<I: Isa>(isa: I, [a, b]: [[u8; 32]; 2], byte: u8) -> ([[u8; 32]; 13], u32) {
-        let (a, b) = (Ranks::new(isa, a), Ranks::new(isa, b));
+        let (a, b) = (RankPair::new(isa, a), RankPair::new(isa, b));
         let table = std::array::from_fn(|index| byte.wrapping_mul(index as u8));
         let ranks = [
             a & b,
             a | b,
             a ^ b,
-            a.without(b),
-            a.lacking(byte),
-            a.kept_by(b, byte),
-            a.by_halves([[byte / 2; 16], std::array::from_fn(|half| half as u8)]),
+            a.and_not(b),
+            a.test_none(byte),
+            a.select_by_flags(b, byte),
+            a.lookup_nibbles([[byte / 2; 16], std::array::from_fn(|half| half as u8)]),
             a.shifted(false),
             a.shifted(true),
-            a.picked(b & b.all(15)),
-            a.mixed::<0x31>(b),
-            a.mixed::<0x02>(b),
-            (a & a.all(0x5f)).looked_up(&table),
+            a.shuffle(b & b.splat(15)),
+            a.permute_ranks::<0x31>(b),
+            a.permute_ranks::<0x02>(b),
+            (a & a.splat(0x5f)).lookup_by_kind(&table),
         ];
-        (ranks.map(Ranks::bytes), a.bits(usize::from(byte % 8)))
+        (ranks.map(RankPair::bytes), a.movemask(usize::from(byte % 8)))
+    }
+
+    /// The same, a byte at a time.
+    fn expected([a, b]: [[u8; 32]; 2], byte: u8) -> ([[u8; 32]; 13], u32) {
+        let each = |op: &dyn Fn(usize) -> u8| std::array::from_fn(op);
+        let ranks = [
+            each(&|i| a[i] & b[i]),
+            each(&|i| a[i] | b[i]),
+            each(&|i| a[i] ^ b[i]),
+            each(&|i| a[i] & !b[i]),
+            each(&|i| if a[i] & byte == 0 { 0xff } else { 0 }),
+            each(&|i| if b[i] & byte == 0 { 0 } else { a[i] }),
+            each(&|i| byte / 2 + a[i] / 16),
+            each(&|i| if i % 16 == 15 { 0 } else { a[i + 1] }),
+            each(&|i| if i % 16 == 0 { 0 } else { a[i - 1] }),
+            each(&|i| a[i / 16 * 16 + usize::from(b[i] % 16)]),
+            each(&|i| if i < 16 { a[i + 16] } else { b[i] }),
+            each(&|i| if i < 16 { b[i] } else { a[i - 16] }),
+            each(&|i| byte.wrapping_mul((a[i] & 0x5f) / 2)),
+        ];
+        (ranks, (0..32).map(|i| u32::from(a[i] >> (byte % 8) & 1) << i).sum())
     }
 
     #[test]
-    fn every_instruction_set_agrees_with_the_plain_twin() {
+    fn every_instruction_set_agrees_with_a_loop_over_the_bytes() {
         let mut rng = fastrand::Rng::with_seed(1);
         for byte in 0..=u8::MAX {
             let bytes = [(); 2].map(|()| [(); 32].map(|()| rng.u8(..) & rng.u8(..)));
+            let expected = expected(bytes, byte);
+            assert_eq!(results(Plain, bytes, byte), expected);
             for set in available_sets() {
-                let found = dispatch!(set, isa => results(isa, bytes, byte));
-                assert_eq!(found, results(Plain, bytes, byte));
+                assert_eq!(dispatch!(set, isa => results(isa, bytes, byte)), expected);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::bitboard::Bitboard;
 use super::moves::Move;
-use super::piece::Class;
+use super::piece_table::Class;
 use super::position::Chu;
 use super::square::Square;
 use super::star;
@@ -17,21 +17,21 @@ const PLIES_BEFORE_REPETITION: u32 = 12;
 
 impl Chu {
     #[inline(always)]
-    pub(super) fn ending(&self) -> Option<Outcome> {
-        if self.beheaded {
+    pub(super) fn immediate_outcome(&self) -> Option<Outcome> {
+        if self.royals_lost {
             return Some(Outcome::win(!self.side, Reason::RoyalsLost));
         }
         if self.rules.is_lishogi()
             && ((self.colours[0] & !LAST_RANKS[0]).len() < 2
                 || (self.colours[1] & !LAST_RANKS[1]).len() < 2)
         {
-            return self.ending_by_material();
+            return self.outcome_by_material();
         }
         None
     }
 
     #[cold]
-    fn ending_by_material(&self) -> Option<Outcome> {
+    fn outcome_by_material(&self) -> Option<Outcome> {
         match Colour::BOTH.map(|colour| self.bare_royal(colour)) {
             [Some(sente), Some(gote)] => {
                 (sente.distance(gote) > 1).then_some(Outcome::draw(Reason::KingsOnly))
@@ -50,12 +50,15 @@ impl Chu {
 
     fn live_pieces(&self, colour: Colour) -> impl Iterator<Item = Square> {
         self.colours[colour].filter(move |&square| {
-            !(self.piece_on(square).is_one_way() && square.ranks_ahead(colour) == 0)
+            !(self.piece_on(square).is_pawn_or_lance() && square.ranks_ahead(colour) == 0)
         })
     }
 
     fn bare_king_win(&self, winner: Colour, bare_royal: Square) -> Option<Outcome> {
-        let army = || self.live_pieces(winner).filter(|&square| !self.piece_on(square).is_small());
+        let army = || {
+            self.live_pieces(winner)
+                .filter(|&square| !self.piece_on(square).is_pawn_or_go_between())
+        };
         let secure = match army().count() {
             0 | 1 => false,
             2 => army().all(|square| square.distance(bare_royal) > 1),
@@ -69,7 +72,7 @@ impl Chu {
     /// Whether the last move attacked a royal, or left its piece able to take something.
     fn last_move_attacked(&self) -> bool {
         let mover = Self { side: !self.side, lion_taken: Square::NONE, ..*self };
-        let from = self.last_target;
+        let from = self.last_destination;
         self.has_attacked_royal(Plain, self.side)
             || star::each(self.attacks_from(from)).any(|slot| {
                 let mv = Move::direct(from, slot, false);
@@ -85,7 +88,7 @@ fn occurrences<'a>(earlier: &'a [Chu], position: &'a Chu) -> impl Iterator<Item 
     indices.filter(|&index| earlier[index].repetition_key() == position.repetition_key())
 }
 
-/// The side that alone attacked with each of the moves that led to these positions.
+/// The side that attacked with every one of its moves in `cycle`, if only one did.
 fn chaser(cycle: &[Chu]) -> Option<Colour> {
     let chased =
         |colour| cycle.iter().all(|after| after.side == colour || after.last_move_attacked());
@@ -98,7 +101,7 @@ fn chaser(cycle: &[Chu]) -> Option<Colour> {
 
 pub(super) fn outcome(line: &[Chu]) -> Option<Outcome> {
     let position = line.last()?;
-    position.ending().or_else(|| fourfold(line)).or_else(|| {
+    position.immediate_outcome().or_else(|| fourfold(line)).or_else(|| {
         position.moves().is_empty().then_some(Outcome::win(!position.side, Reason::NoMove))
     })
 }

@@ -1,14 +1,15 @@
-//! A quick look for a lion's mate in one. Such a move often seems to hang the lion, and is pruned.
+//! The search's quick test for a mate in one, by a lion. Such a move often seems to hang the lion,
+//! and would be pruned.
 
-use super::attacks::Siege;
-use super::piece::Class;
+use super::attackers::Attackers;
+use super::piece_table::Class;
 use super::square::Square;
 use super::{Chu, Move, star};
 use crate::base::Isa;
 use crate::game::Game;
 
 impl Chu {
-    /// Leaves out moves of two steps.
+    /// Tries only a lion's direct moves from three or four squares away.
     #[inline(always)]
     pub(super) fn lion_mate<I: Isa>(&self, isa: I) -> Option<Move> {
         let king = self.king(!self.side)?;
@@ -28,18 +29,18 @@ impl Chu {
             #[inline(always)]
             || {
                 let ours = &self.lines[self.side];
-                let friends = ours.star(from) | ours.leaps(from);
-                for slot in star::each(star::reach(self.piece_on(from), from) & !friends) {
-                    let to = star::spokes(from).square[slot];
+                let friends = ours.star(from) | ours.knight_slots(from);
+                for slot in star::each(star::pseudo_attacks(self.piece_on(from), from) & !friends) {
+                    let to = star::slot_map(from).square[slot];
                     if to.distance(king) > 2 {
                         continue;
                     }
                     let mv = Move::direct(from, slot, false);
-                    if !self.guards_freely(isa, to, king)
-                        && self.after(mv).has_no_defence(isa)
-                        && !self.beheaded
-                        && self.accepts(isa, mv)
-                        && self.keeps_king(isa, mv, false)
+                    if !self.has_unpinned_defender(isa, to, king)
+                        && self.after(mv).is_mated(isa)
+                        && !self.royals_lost
+                        && self.rules_allow(isa, mv)
+                        && self.leaves_king_safe(isa, mv, false)
                     {
                         return Some(mv);
                     }
@@ -51,15 +52,15 @@ impl Chu {
 
     /// Whether a piece that is neither the enemy's king nor pinned to it attacks `square`.
     #[inline(always)]
-    fn guards_freely<I: Isa>(&self, isa: I, square: Square, king: Square) -> bool {
-        let siege = Siege::new(isa, self, square);
-        for slot in star::each(siege.attackers(!self.side) & !(1 << star::slot_of(square, king))) {
-            if star::slot_of(king, siege.square(slot)) == star::NO_SLOT {
+    fn has_unpinned_defender<I: Isa>(&self, isa: I, square: Square, king: Square) -> bool {
+        let attackers = Attackers::new(isa, self, square);
+        for slot in star::each(attackers.of(!self.side) & !(1 << star::slot_of(square, king))) {
+            if star::slot_of(king, attackers.square(slot)) == star::NO_SLOT {
                 return true;
             }
-            let mut behind = Siege::new(isa, self, king);
-            behind.lift(siege.square(slot));
-            if behind.attackers(self.side) == 0 {
+            let mut pinners = Attackers::new(isa, self, king);
+            pinners.remove(attackers.square(slot));
+            if pinners.of(self.side) == 0 {
                 return true;
             }
         }

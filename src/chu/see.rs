@@ -1,6 +1,6 @@
-//! What a move wins at once, and after the captures that follow on its last square.
+//! Static exchange evaluation (SEE), and the material that a move wins at once.
 
-use super::attacks::Siege;
+use super::attackers::Attackers;
 use super::moves::Move;
 use super::piece::Piece;
 use super::position::Chu;
@@ -11,8 +11,9 @@ use crate::base::{Isa, Score};
 /// A sole royal outweighs any exchange.
 const KING_VALUE: Score = 12_000;
 
-/// What a piece risks by taking from each direction, by the colour that takes, the direction from
-/// its victim, and the piece. A royal, or a piece that cannot take, risks more than any stake.
+/// What an adjacent piece puts at stake by recapturing: by its colour, its direction from the
+/// square, and its index. A lion takes by igui, and so risks nothing. A royal, or a piece that
+/// cannot step that way, gets the maximum.
 static RISKS: [[[i16; 256]; 8]; 2] = {
     let (mut risks, mut index) = ([[[i16::MAX; 256]; 8]; 2], 2 * 8);
     while index < Piece::COUNT * 8 {
@@ -28,7 +29,7 @@ static RISKS: [[[i16; 256]; 8]; 2] = {
 
 impl Chu {
     #[inline(always)]
-    fn worth(&self, square: Square) -> Score {
+    fn exchange_value(&self, square: Square) -> Score {
         let piece = self.piece_on(square);
         if self.kings[piece.colour()] == square { KING_VALUE } else { piece.value() }
     }
@@ -41,7 +42,7 @@ impl Chu {
         on_the_way.value() + at_the_end.value() + promotion
     }
 
-    /// A piece that takes and returns risks nothing that it did not already.
+    /// The value that the opponent wins by recapturing. Igui exposes nothing new, so it counts 0.
     #[inline(always)]
     pub(super) fn material_stake(&self, mv: Move) -> Score {
         if mv.promotes() {
@@ -49,38 +50,40 @@ impl Chu {
         } else if mv.to() == mv.from() {
             0
         } else {
-            self.worth(mv.from())
+            self.exchange_value(mv.from())
         }
     }
 
-    /// The least that an enemy next to a square would risk by taking on it.
+    /// The least that an enemy piece next to `square` would put at stake by capturing there.
     #[inline(always)]
     fn risk_of_neighbours(&self, square: Square) -> Score {
         let mut least = i16::MAX;
         for (direction, risks) in RISKS[!self.side].iter().enumerate() {
-            // The last square is a guard, and empty.
+            // An index off the board is clamped to the last, which is an empty guard square.
             let from = square.step(Direction::from_index(direction)).index().min(SQUARES - 1);
             least = least.min(risks[self.board[from].index()]);
         }
         least.into()
     }
 
-    /// Each side takes with its cheapest piece, or stops. Pins and promotions are left out.
+    /// Whether the exchange on the move's destination wins at least `threshold`. Each side captures
+    /// with its least valuable attacker, or stops. Pins and promotions are ignored.
     #[inline(always)]
     pub(super) fn static_exchange_ge<I: Isa>(&self, isa: I, mv: Move, threshold: Score) -> bool {
-        // What the side that has just taken is ahead by. It needs 0 or more.
-        let lead = self.material_gain(mv) - threshold;
+        // The balance for the side that has just captured, which needs 0 or more.
+        let balance = self.material_gain(mv) - threshold;
         let stake = self.material_stake(mv);
-        if lead < 0 || lead >= stake {
-            return lead >= 0;
+        if balance < 0 || balance >= stake {
+            return balance >= 0;
         }
-        // Many lose to a neighbour, which is quick to find. Two steps may have taken that one.
-        if mv.via().is_none() && stake - lead > self.risk_of_neighbours(mv.to()) {
+        // A short cut: many moves lose to an adjacent piece, which is quick to find. It is unsound
+        // for a move of two steps, which may have captured that piece.
+        if mv.via().is_none() && stake - balance > self.risk_of_neighbours(mv.to()) {
             return false;
         }
         isa.enter(
             #[inline(always)]
-            || self.survives_recaptures(isa, mv, lead, stake),
+            || self.survives_recaptures(isa, mv, balance, stake),
         )
     }
 
@@ -89,31 +92,31 @@ impl Chu {
         &self,
         isa: I,
         mv: Move,
-        mut lead: Score,
+        mut balance: Score,
         mut stake: Score,
     ) -> bool {
-        let mut siege = Siege::new(isa, self, mv.to());
-        siege.follow(mv);
-        let adjacent = star::shape(mv.to()).adjacent;
-        let mut taker = !self.side;
+        let mut attackers = Attackers::new(isa, self, mv.to());
+        attackers.play(mv);
+        let adjacent = star::masks(mv.to()).adjacent;
+        let mut capturer = !self.side;
         loop {
-            let attackers = siege.attackers(taker);
-            if attackers == 0 {
-                return taker != self.side;
+            let remaining = attackers.of(capturer);
+            if remaining == 0 {
+                return capturer != self.side;
             }
             let mut cheapest = Score::MAX;
-            for slot in star::each(attackers) {
-                // A lion takes a neighbour without moving.
-                let igui = siege.piece(slot).is_lion() & (adjacent >> slot & 1 != 0);
-                let risk = if igui { 0 } else { self.worth(siege.square(slot)) };
+            for slot in star::each(remaining) {
+                // By igui a lion takes a neighbour without moving, and cannot be recaptured.
+                let igui = attackers.piece(slot).is_lion() & (adjacent >> slot & 1 != 0);
+                let risk = if igui { 0 } else { self.exchange_value(attackers.square(slot)) };
                 cheapest = cheapest.min(risk << 6 | slot as Score);
             }
-            (lead, stake) = (stake - lead - 1, cheapest >> 6);
-            if lead >= stake {
-                return taker == self.side;
+            (balance, stake) = (stake - balance - 1, cheapest >> 6);
+            if balance >= stake {
+                return capturer == self.side;
             }
-            siege.lift_slot(cheapest as usize % 64);
-            taker = !taker;
+            attackers.remove_slot(cheapest as usize % 64);
+            capturer = !capturer;
         }
     }
 }
@@ -126,12 +129,12 @@ mod tests {
     use crate::game::properties::random_positions;
 
     #[test]
-    fn the_least_risk_of_a_neighbour_is_that_which_a_siege_finds() {
+    fn the_least_risk_of_a_neighbour_is_that_of_the_adjacent_attackers() {
         for position in random_positions(&[Chu::start(Default::default()); 2]) {
             for square in Square::all() {
-                let siege = Siege::new(Plain, &position, square);
-                let slots = siege.attackers(!position.side) & star::shape(square).adjacent;
-                let pieces = star::each(slots).map(|slot| siege.piece(slot));
+                let attackers = Attackers::new(Plain, &position, square);
+                let slots = attackers.of(!position.side) & star::masks(square).adjacent;
+                let pieces = star::each(slots).map(|slot| attackers.piece(slot));
                 let risks = pieces
                     .filter(|piece| !piece.is_royal())
                     .map(|piece| if piece.is_lion() { 0 } else { piece.value() });

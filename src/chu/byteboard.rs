@@ -1,10 +1,10 @@
-//! A byte for each square: four bits for sente, and above them four for gote.
+//! Byteboards: a byte for each square, with sente's nibble low and gote's high.
 //!
-//! A side's bits fill from the lowest, so their number is a *grade* from 0 to 4, and OR keeps the
-//! higher of two grades.
+//! A nibble holds a *grade* from 0 to 4 in unary, as that many low bits, so OR keeps the higher of
+//! two grades.
 
 use super::bitboard::Bitboard;
-use super::ranks::Ranks;
+use super::rank_pair::RankPair;
 use super::square::{SIZE, Square};
 use crate::base::{Colour, Isa};
 
@@ -14,24 +14,24 @@ pub const fn both(grade: usize) -> u8 {
 }
 
 /// The bits of each colour.
-pub const HALVES: [u8; 2] = [0x0f, 0xf0];
+pub const NIBBLES: [u8; 2] = [0x0f, 0xf0];
 
-/// Ranks come in pairs.
+/// The pairs of ranks on the board. Each is one vector.
 pub const PAIRS: usize = SIZE / 2;
 
 /// A grade for each side on each square. Guard files hold stray values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(32))]
-pub struct Plane(pub(super) [[u8; 32]; PAIRS]);
+pub struct Byteboard(pub(super) [[u8; 32]; PAIRS]);
 
-impl Plane {
+impl Byteboard {
     #[cfg(test)]
     pub fn grade(&self, colour: Colour, square: Square) -> usize {
-        self.half(colour, square).count_ones() as usize
+        self.nibble(colour, square).count_ones() as usize
     }
 
     #[inline(always)]
-    pub fn half(&self, colour: Colour, square: Square) -> u8 {
+    pub fn nibble(&self, colour: Colour, square: Square) -> u8 {
         self.0.as_flattened()[square.index()] >> (4 * colour.index()) & 15
     }
 
@@ -40,7 +40,7 @@ impl Plane {
     pub fn squares<I: Isa>(&self, isa: I, colour: Colour, least: usize) -> Bitboard {
         let mut words = [0; 3];
         for (pair, &bytes) in self.0.iter().enumerate() {
-            let bits = Ranks::new(isa, bytes).bits(4 * colour.index() + least - 1);
+            let bits = RankPair::new(isa, bytes).movemask(4 * colour.index() + least - 1);
             words[pair / 2] |= u64::from(bits) << (32 * (pair % 2));
         }
         Bitboard(words) & Bitboard::ALL
@@ -48,25 +48,25 @@ impl Plane {
 
     /// Each rank of the top half beside its opposite, so that one sweep goes both ways.
     #[inline(always)]
-    pub fn folded<I: Isa>(&self, isa: I) -> [Ranks<I>; PAIRS] {
-        let mut folded = [Ranks::new(isa, [0; 32]); PAIRS];
+    pub fn folded<I: Isa>(&self, isa: I) -> [RankPair<I>; PAIRS] {
+        let mut folded = [RankPair::new(isa, [0; 32]); PAIRS];
         for pair in 0..PAIRS / 2 {
             let (top, bottom) = (self.0[pair], self.0[PAIRS - 1 - pair]);
-            let (top, bottom) = (Ranks::new(isa, top), Ranks::new(isa, bottom));
-            folded[2 * pair] = top.mixed::<0x30>(bottom);
-            folded[2 * pair + 1] = top.mixed::<0x21>(bottom);
+            let (top, bottom) = (RankPair::new(isa, top), RankPair::new(isa, bottom));
+            folded[2 * pair] = top.permute_ranks::<0x30>(bottom);
+            folded[2 * pair + 1] = top.permute_ranks::<0x21>(bottom);
         }
         folded
     }
 
     #[inline(always)]
-    pub fn unfolded<I: Isa>(folded: [Ranks<I>; PAIRS]) -> Self {
-        let mut plane = Self::default();
+    pub fn unfolded<I: Isa>(folded: [RankPair<I>; PAIRS]) -> Self {
+        let mut byteboard = Self::default();
         for pair in 0..PAIRS / 2 {
             let (outer, inner) = (folded[2 * pair], folded[2 * pair + 1]);
-            plane.0[pair] = outer.mixed::<0x20>(inner).bytes();
-            plane.0[PAIRS - 1 - pair] = outer.mixed::<0x13>(inner).bytes();
+            byteboard.0[pair] = outer.permute_ranks::<0x20>(inner).bytes();
+            byteboard.0[PAIRS - 1 - pair] = outer.permute_ranks::<0x13>(inner).bytes();
         }
-        plane
+        byteboard
     }
 }

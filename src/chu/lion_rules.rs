@@ -1,6 +1,6 @@
 //! The rules that keep lions from being traded.
 
-use super::attacks::Siege;
+use super::attackers::Attackers;
 use super::moves::Move;
 use super::position::Chu;
 use super::square::Square;
@@ -30,14 +30,15 @@ impl Chu {
         if !at_the_end.is_lion() || mv.from().distance(to) == 1 {
             return true;
         }
-        if on_the_way.is_some() && !on_the_way.is_small() {
+        if on_the_way.is_some() && !on_the_way.is_pawn_or_go_between() {
             return true;
         }
-        let guarded_by_victim = star::reach(on_the_way, via) >> star::slot_of(via, to) & 1 != 0;
+        let guarded_by_victim =
+            star::pseudo_attacks(on_the_way, via) >> star::slot_of(via, to) & 1 != 0;
         !(self.rules.is_lishogi() && guarded_by_victim || self.is_protected(isa, mv, to))
     }
 
-    /// Whether a non-lion may take the lion on `square`.
+    /// Whether the counter-strike rule lets a non-lion take the lion on `square`.
     #[inline(always)]
     fn may_counter_strike<I: Isa>(&self, isa: I, mv: Move, square: Square) -> bool {
         self.lion_taken == Square::NONE
@@ -48,8 +49,8 @@ impl Chu {
     /// Whether the enemy attacks `square` once the move is made.
     #[inline(always)]
     fn is_protected<I: Isa>(&self, isa: I, mv: Move, square: Square) -> bool {
-        let mut siege = Siege::new(isa, self, square);
-        siege.follow(mv);
-        siege.attackers(!self.side) != 0
+        let mut attackers = Attackers::new(isa, self, square);
+        attackers.play(mv);
+        attackers.of(!self.side) != 0
     }
 }

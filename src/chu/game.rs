@@ -1,0 +1,224 @@
+//! Chu behind the traits that the search and everything above it use.
+
+use super::{
+    Bitboard, Chu, Move, Piece, Rules, ending, movegen, notation, ordering, position, square, star,
+};
+use crate::base::isa::Plain;
+use crate::base::{Colour, Isa, Score, Sink};
+use crate::game::{
+    DirtyPieces, Game, MoveError, MoveOrdering, Notation, Outcome, PieceSquare, PositionError,
+    Repetition, Searchable,
+};
+
+const BOARD_SQUARES: usize = square::SIZE * square::SIZE;
+
+impl Game for Chu {
+    type Move = Move;
+    type Rules = Rules;
+
+    const SIZE: usize = square::SIZE;
+
+    fn start(rules: Rules) -> Self {
+        Self::read(notation::START_SFEN, Notation::Usi, rules).expect("the start is well formed")
+    }
+
+    fn from_text(text: &str, notation: Notation, rules: Rules) -> Result<Self, PositionError> {
+        Self::read(text, notation, rules)
+    }
+
+    fn to_text(&self, notation: Notation) -> String {
+        self.write(notation)
+    }
+
+    fn diagram(&self) -> String {
+        self.draw()
+    }
+
+    fn parse_move(&self, text: &str, notation: Notation) -> Result<Move, MoveError> {
+        self.read_move(text, notation, |mv| self.rules_allow(Plain, mv))
+    }
+
+    fn parse_played_move(&self, text: &str, notation: Notation) -> Result<Move, MoveError> {
+        self.read_move(text, notation, |mv| {
+            self.rules_allow(Plain, mv) || self.is_first_step_counter_strike(mv)
+        })
+    }
+
+    fn move_text(&self, mv: Move, notation: Notation) -> String {
+        self.write_move(mv, notation)
+    }
+
+    #[inline(always)]
+    fn side(&self) -> Colour {
+        self.side
+    }
+
+    #[inline(always)]
+    fn ply(&self) -> u32 {
+        self.ply
+    }
+
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        self.full_key()
+    }
+
+    #[inline(always)]
+    fn generate<const STAGES: u8, I: Isa>(&self, isa: I, sink: &mut impl Sink<Move>) {
+        movegen::generate::<STAGES, I, _>(isa, self, sink);
+    }
+
+    #[inline(always)]
+    fn apply<I: Isa>(&mut self, _: I, mv: Move) -> DirtyPieces {
+        self.play(mv)
+    }
+
+    #[inline(always)]
+    fn decided(&self) -> Option<Outcome> {
+        self.immediate_outcome()
+    }
+
+    fn outcome(line: &[Self]) -> Option<Outcome> {
+        ending::outcome(line)
+    }
+
+    /// Only lishogi counts the lion field, and it has no deferrals.
+    #[inline(always)]
+    fn repetition_key(&self) -> u64 {
+        if self.rules.is_lishogi() { self.full_key() } else { self.board_key }
+    }
+
+    #[inline(always)]
+    fn bans_repeats(&self) -> bool {
+        self.rules.bans_repeats()
+    }
+}
+
+impl Searchable for Chu {
+    const TYPICAL_PLIES: u32 = 500;
+    const PIECE_SQUARES: usize = 1 + 2 * Piece::KINDS * BOARD_SQUARES;
+    const LATE_MOVE_BASE: usize = 10;
+
+    #[inline(always)]
+    fn board_key(&self) -> u64 {
+        self.board_key
+    }
+
+    fn repetition(line: &[Self]) -> Option<Repetition> {
+        ending::repetition(line)
+    }
+
+    fn piece_squares(&self) -> impl Iterator<Item = PieceSquare> {
+        (self.colours[0] | self.colours[1])
+            .map(|square| position::piece_square(self.piece_on(square), square))
+    }
+
+    #[inline(always)]
+    fn changes_since(&self, earlier: &Self, mut visit: impl FnMut(PieceSquare, bool)) {
+        let mut changed = Bitboard::EMPTY;
+        for index in 0..square::SQUARES {
+            let differs = self.board[index] != earlier.board[index];
+            changed.0[index / 64] |= u64::from(differs) << (index % 64);
+        }
+        for (position, arrives) in [(earlier, false), (self, true)] {
+            for square in changed & (position.colours[0] | position.colours[1]) {
+                visit(position::piece_square(position.piece_on(square), square), arrives);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn in_check<I: Isa>(&self, isa: I) -> bool {
+        match self.king(self.side) {
+            Some(king) => self.is_attacked(isa, king, !self.side),
+            None => false,
+        }
+    }
+
+    #[inline(always)]
+    fn is_legal<I: Isa>(&self, isa: I, mv: Move) -> bool {
+        isa.enter(
+            #[inline(always)]
+            || self.rules_allow(isa, mv) && self.is_canonical(mv),
+        )
+    }
+
+    #[inline(always)]
+    fn is_safe<I: Isa>(&self, isa: I, mv: Move, in_check: bool) -> bool {
+        self.leaves_king_safe(isa, mv, in_check)
+    }
+
+    #[inline(always)]
+    fn apply_null<I: Isa>(&mut self, _: I) {
+        self.reversible_plies = 0;
+        self.end_turn();
+    }
+
+    #[inline(always)]
+    fn is_noisy(&self, mv: Move) -> bool {
+        mv.promotes() || self.victims(mv) != [Piece::NONE; 2]
+    }
+
+    #[inline(always)]
+    fn gain(&self, mv: Move) -> Score {
+        self.material_gain(mv)
+    }
+
+    #[inline(always)]
+    fn stake(&self, mv: Move) -> Score {
+        self.material_stake(mv)
+    }
+
+    #[inline(always)]
+    fn see_ge<I: Isa>(&self, isa: I, mv: Move, threshold: Score) -> bool {
+        self.static_exchange_ge(isa, mv, threshold)
+    }
+
+    /// Only a lion's: mates by other pieces are too rare to pay for the test.
+    #[inline(always)]
+    fn mate_in_one<I: Isa>(&self, isa: I) -> Option<Move> {
+        self.lion_mate(isa)
+    }
+}
+
+impl MoveOrdering for Chu {
+    const HISTORY_INDICES: usize = Piece::KINDS * BOARD_SQUARES;
+    const CONTINUATION_INDICES: usize = Piece::HISTORY_GROUPS * BOARD_SQUARES;
+    const MOVE_FEATURES: usize = ordering::MOVE_FEATURES;
+
+    type OrderingContext = ordering::OrderingContext;
+
+    #[inline(always)]
+    fn history_index(&self, mv: Move) -> usize {
+        self.piece_on(mv.from()).kind() * BOARD_SQUARES + mv.to().number()
+    }
+
+    #[inline(always)]
+    fn continuation_index(&self, mv: Move) -> usize {
+        self.piece_on(mv.from()).history_group() * BOARD_SQUARES + mv.to().number()
+    }
+
+    #[inline(always)]
+    fn ordering_context<I: Isa>(&self, isa: I) -> Option<Self::OrderingContext> {
+        ordering::OrderingContext::new(isa, self)
+    }
+
+    #[inline(always)]
+    fn move_features(&self, context: &Self::OrderingContext, mv: Move) -> [usize; 4] {
+        context.move_features(self, mv)
+    }
+
+    /// Ignores blockers and discovered checks.
+    #[inline(always)]
+    fn may_check(&self, _: Option<&Self::OrderingContext>, mv: Move) -> bool {
+        // Looking outward from the king with the reversed piece reads the same few table entries
+        // for every move.
+        let (king, reversed) = (self.kings[!self.side], self.piece_on(mv.from()).reversed());
+        star::pseudo_attacks(reversed, king) >> star::slot_of(king, mv.to()) & 1 != 0
+    }
+
+    #[inline(always)]
+    fn is_out_of_reach(context: &Self::OrderingContext, mv: Move) -> bool {
+        context.is_out_of_reach(mv)
+    }
+}
