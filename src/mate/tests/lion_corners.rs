@@ -34,7 +34,7 @@ fn lion_corner(rng: &mut fastrand::Rng) -> Chu {
 
 /// Also tries the defences to each check that takes a lion, which a random walk seldom picks.
 fn compare_mates_in_one(positions: &[Chu]) {
-    let (mut mates, mut quick_mates) = (0, 0);
+    let (mut mates, mut quick_mates, mut banned_flights) = (0, 0, 0);
     for position in positions {
         let sfen = position.to_text(Notation::Usi);
         let is_mate = Exhaustive::default().shortest(position, 1).is_some();
@@ -48,11 +48,25 @@ fn compare_mates_in_one(positions: &[Chu]) {
             if position.victims(check.mv).iter().any(|victim| victim.is_lion()) {
                 let checked = position.after(check.mv);
                 let legal = checked.all_defences();
+                banned_flights += usize::from(has_banned_flight(&checked));
                 checked.defences(Plain, &mut |it| assert!(legal.contains(&it.mv), "{sfen}"));
             }
         });
     }
     assert!(mates > positions.len() / 20 && quick_mates > 0, "{mates} {quick_mates}");
+    assert!(banned_flights > 0, "the sample lacks the case that matters most");
+}
+
+/// Whether the king stands next to an unprotected lion that it may not take.
+fn has_banned_flight(checked: &Chu) -> bool {
+    let (Some(king), attacker) = (checked.king(checked.side()), !checked.side()) else {
+        return false;
+    };
+    checked.pieces(attacker, chu::Class::Lion).any(|lion| {
+        lion.distance(king) == 1
+            && !checked.is_attacked(Plain, lion, attacker)
+            && !checked.moves().iter().any(|mv| (mv.from(), mv.to()) == (king, lion))
+    })
 }
 
 fn compare_all(count: usize) {
