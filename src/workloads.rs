@@ -5,30 +5,27 @@ use std::sync::Arc;
 
 use crate::base::MoveList;
 use crate::base::isa::dispatch;
-use crate::chu::Chu;
 use crate::game::perft::{self, LastPly};
 use crate::game::{GameLine, Notation, parse_position, stage};
 use crate::nnue::AccumulatorStack;
 use crate::search::{Control, Limits, Playable, Request, Searcher};
-use crate::shogi::Shogi;
+use crate::variant::{Variant, with_game};
 
 /// Gives `measure` each routine's name, and a function that runs it on the `bench` positions and
 /// returns how many items it handled. Being generic, none of this is compiled into the engine.
 pub fn each_workload(mut measure: impl FnMut(&str, &mut dyn FnMut() -> u64)) {
-    workloads::<Shogi>("shogi", include_str!("bench_positions/shogi.sfen"), &mut measure);
-    workloads::<Chu>("chu", include_str!("bench_positions/chu.sfen"), &mut measure);
+    for game in Variant::GAMES {
+        with_game!(game, G, _ => workloads::<G>(&mut measure));
+    }
 }
 
-fn workloads<G: Playable>(
-    game: &str,
-    positions: &str,
-    measure: &mut impl FnMut(&str, &mut dyn FnMut() -> u64),
-) {
+fn workloads<G: Playable>(measure: &mut impl FnMut(&str, &mut dyn FnMut() -> u64)) {
+    let (game, positions) = (G::NAME, G::BENCH_POSITIONS);
     let parse =
         |text| parse_position(text, Notation::Usi, G::Rules::default()).expect("well formed");
-    let records: Vec<GameLine<G>> = positions.lines().map(parse).collect();
+    let lines: Vec<GameLine<G>> = positions.lines().map(parse).collect();
     let cases: Vec<_> =
-        records.iter().map(|record| (*record.position(), record.position().moves())).collect();
+        lines.iter().map(|line| (*line.position(), line.position().moves())).collect();
     let mut list = MoveList::new();
 
     macro_rules! for_each_position {
@@ -73,7 +70,7 @@ fn workloads<G: Playable>(
     });
     for_each_move!("legality", |isa, position, mv| position.is_legal(isa, mv)
         && position.is_safe(isa, mv, false));
-    for_each_move!("exchange", |isa, position, mv| position.see_ge(isa, mv, 0));
+    for_each_move!("see", |isa, position, mv| position.see_ge(isa, mv, 0));
     for_each_position!("check and mate in one", |isa, position, _| {
         black_box(position.in_check(isa) || position.mate_in_one(isa).is_some());
         1
@@ -96,10 +93,10 @@ fn workloads<G: Playable>(
     measure(&format!("{game}/search"), &mut || {
         searcher.clear();
         let limits = Limits { nodes: Some(20_000), ..Limits::default() };
-        let search = |record: &GameLine<G>| {
-            let request = Request::new(record.clone(), limits);
+        let search = |line: &GameLine<G>| {
+            let request = Request::new(line.clone(), limits);
             searcher.search(request, &Arc::new(Control::new()), &mut |_| {}).nodes
         };
-        records.iter().map(search).sum()
+        lines.iter().map(search).sum()
     });
 }

@@ -106,3 +106,14 @@ fn bad_input_is_refused_with_its_cause() {
         assert!(error.contains(cause), "{command}: {error}");
     }
 }
+
+#[test]
+fn the_debug_log_shows_the_engines_traffic() {
+    let mut engine = common::shishi();
+    let pipe = std::process::Stdio::piped;
+    engine.env("SHISHI_LOG", "debug").stdin(pipe()).stdout(pipe()).stderr(pipe());
+    let mut child = engine.spawn().unwrap();
+    std::io::Write::write_all(&mut child.stdin.take().unwrap(), b"isready\n").unwrap();
+    let log = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+    assert!(log.contains("< isready") && log.contains("> readyok"), "{log}");
+}

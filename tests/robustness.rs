@@ -217,3 +217,18 @@ fn xboard_survives_garbled_commands_in_any_order() {
         name HaChu; rejected highlight; option MultiPV=2";
     fuzz("xboard\nmemory 1", commands, "?\nping synced", "pong synced");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn more_threads_than_the_memory_allows_are_refused_and_the_old_ones_search() {
+    let script =
+        "setoption name Threads value 2\nsetoption name Threads value 512\nisready\ngo depth 3\n";
+    let limited = format!("ulimit -v 1000000; printf '{script}' | \"$0\"");
+    let mut shell = std::process::Command::new("sh");
+    let output = shell.args(["-c", &limited, env!("CARGO_BIN_EXE_shishi")]).output().unwrap();
+    let lines: Vec<_> =
+        String::from_utf8(output.stdout).unwrap().lines().map(String::from).collect();
+    assert!(output.status.success(), "{lines:?}");
+    assert_eq!(common::errors(&lines), ["cannot reserve the memory for 512 threads"]);
+    assert_eq!(common::best_moves(&lines).len(), 1);
+}

@@ -7,20 +7,19 @@ use super::export::ExportFormat;
 use super::openings::Openings;
 use super::spec::EngineSpec;
 use super::stats::Sprt;
-use super::variant::Variant;
-use crate::game::GameLine;
+use crate::variant::{Board, Rules};
 
 /// The plies of a random opening, unless the user says otherwise.
 pub const RANDOM_PLIES: usize = 8;
 
 /// A match to be played. [`run`](Self::run) plays it and returns the [`Standings`].
-pub struct MatchConfig<G: Variant> {
+pub struct MatchConfig {
     pub engines: [EngineSpec; 2],
-    pub rules: G::Rules,
+    pub rules: Rules,
     pub games: usize,
     /// How many games are played at once.
     pub concurrency: usize,
-    pub openings: Openings<G>,
+    pub openings: Openings,
     pub adjudication: Adjudication,
     /// Ends the match as soon as this test accepts a hypothesis.
     pub sprt: Option<Sprt>,
@@ -29,9 +28,9 @@ pub struct MatchConfig<G: Variant> {
     pub exports: Vec<(PathBuf, ExportFormat)>,
 }
 
-impl<G: Variant> MatchConfig<G> {
+impl MatchConfig {
     /// One game at a time from random openings, each played out, with nothing saved.
-    pub fn new(engines: [EngineSpec; 2], rules: G::Rules, games: usize) -> Self {
+    pub fn new(engines: [EngineSpec; 2], rules: Rules, games: usize) -> Self {
         Self {
             engines,
             rules,
@@ -46,7 +45,7 @@ impl<G: Variant> MatchConfig<G> {
     }
 
     /// The opening of a game, counting games from 1.
-    pub(super) fn opening(&self, number: usize) -> GameLine<G> {
+    pub(super) fn opening(&self, number: usize) -> Board {
         self.openings.get((number - 1) / 2, self.rules)
     }
 }

@@ -5,24 +5,23 @@ use super::error::MatchError;
 use super::match_game::{MatchGame, engine_of};
 use super::player::Player;
 use super::process::{Process, ShouldStop};
-use super::referee::{Referee, move_texts, setup_text};
+use super::referee::Referee;
 use super::spec::Protocol;
 use super::usi::UsiPlayer;
-use super::variant::Variant;
 use super::xboard::XBoardPlayer;
 use crate::base::Colour;
 use crate::game::Notation;
 
 /// A match has one for each game that it plays at once. Its arrays are indexed by engine.
-pub struct EnginePair<'a, G: Variant> {
-    config: &'a MatchConfig<G>,
+pub struct EnginePair<'a> {
+    config: &'a MatchConfig,
     should_stop: ShouldStop<'a>,
     /// `None` until an engine is first needed, and after a forfeit, which restarts it.
     players: [Option<Box<dyn Player + 'a>>; 2],
 }
 
-impl<'a, G: Variant> EnginePair<'a, G> {
-    pub fn new(config: &'a MatchConfig<G>, should_stop: ShouldStop<'a>) -> Self {
+impl<'a> EnginePair<'a> {
+    pub fn new(config: &'a MatchConfig, should_stop: ShouldStop<'a>) -> Self {
         Self { config, should_stop, players: [None, None] }
     }
 
@@ -35,16 +34,14 @@ impl<'a, G: Variant> EnginePair<'a, G> {
         let spec = &self.config.engines[engine];
         let mut player = self.start(engine)?;
         if spec.protocol == Protocol::XBoard
-            && let Some(start) =
-                self.config.openings.inexpressible_in(Notation::XBoard, self.config.rules)
+            && let Some(start) = self.config.openings.inexpressible_in(Notation::XBoard)
         {
-            let sfen = start.to_text(Notation::Usi);
+            let sfen = start.sfen();
             let cause =
                 format!("XBoard's FEN loses part of '{sfen}', so give that opening as moves");
             return Err(MatchError::Engine { name: spec.label(), cause });
         }
-        let position = self.config.openings.set_up_position();
-        if let Some(setup) = position.and_then(|start| setup_text(start, spec.protocol.notation()))
+        if let Some(setup) = self.config.openings.any_setup_text(spec.protocol.notation())
             && spec.protocol == Protocol::XBoard
         {
             player.new_game(Some(&setup)).map_err(|forfeit| MatchError::Engine {
@@ -72,7 +69,7 @@ impl<'a, G: Variant> EnginePair<'a, G> {
         let mut players = [sente?, gote?];
 
         let opening = config.opening(number);
-        let opening_plies = opening.moves().len();
+        let opening_plies = opening.plies_played();
         let mut referee =
             Referee::new(opening, engines.map(|it| &config.engines[it]), config.adjudication);
         let result =
@@ -82,8 +79,9 @@ impl<'a, G: Variant> EnginePair<'a, G> {
             self.players[engines[side]] = (!has_forfeited).then_some(player);
         }
 
-        let line = referee.record.positions();
-        let movers = line[opening_plies..line.len() - 1].iter().map(G::side);
+        let (board, start) = (&referee.board, referee.board.start());
+        let movers =
+            (opening_plies..board.plies_played()).map(|ply| [start.side(), !start.side()][ply % 2]);
         let [sente, gote] = engines.map(|engine| names[engine].clone());
         Ok(MatchGame {
             number,
@@ -92,8 +90,8 @@ impl<'a, G: Variant> EnginePair<'a, G> {
             winner: result.winner,
             reason: result.reason,
             forfeit: result.forfeit,
-            sfen: line[0].to_text(Notation::Usi),
-            moves: move_texts(&referee.record, Notation::Usi),
+            sfen: start.sfen(),
+            moves: board.history_text(Notation::Usi),
             opening_plies,
             engine_moves: Colour::BOTH.map(|side| movers.clone().filter(|&it| it == side).count()),
             engine_ms: referee.spent.map(|spent| spent.as_millis() as u64),
@@ -108,11 +106,9 @@ impl<'a, G: Variant> EnginePair<'a, G> {
                 cause: format!("cannot run '{}': {error}", spec.program.display()),
             })?;
         let player = match spec.protocol {
-            Protocol::Usi => {
-                UsiPlayer::start::<G>(process, spec, rules).map(|it| Box::new(it) as _)
-            }
+            Protocol::Usi => UsiPlayer::start(process, spec, rules).map(|it| Box::new(it) as _),
             Protocol::XBoard => {
-                XBoardPlayer::start::<G>(process, spec, rules).map(|it| Box::new(it) as _)
+                XBoardPlayer::start(process, spec, rules).map(|it| Box::new(it) as _)
             }
         };
         player.map_err(|forfeit| forfeit.into_match_error(&spec.label()))

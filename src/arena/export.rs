@@ -7,11 +7,10 @@ use super::append::{TextFile, last_line_start, lines};
 use super::error::MatchError;
 use super::match_game::MatchGame;
 use super::player::result_text;
-use super::referee::{move_texts, setup_text};
 use super::usi::{position_command, with_moves};
-use super::variant::Variant;
 use crate::base::Colour;
-use crate::game::{Game, GameLine, Notation};
+use crate::game::Notation;
+use crate::variant::{Board, Rules};
 
 const PGN_WIDTH: usize = 79;
 /// How each game of a PGN file begins.
@@ -59,19 +58,19 @@ impl ExportFormat {
 }
 
 /// A file of games, which keeps whatever it held before.
-pub struct Export<G: Game> {
+pub struct Export {
     file: TextFile,
     format: ExportFormat,
-    rules: G::Rules,
+    rules: Rules,
 }
 
-impl<G: Variant> Export<G> {
+impl Export {
     /// Opens the file and adds those of the `logged` games that it lacks. One that a failed write
     /// cut short is written again in its place.
     pub fn open(
         path: &Path,
         format: ExportFormat,
-        rules: G::Rules,
+        rules: Rules,
         logged: &[MatchGame],
     ) -> Result<Self, MatchError> {
         let (file, bytes) = TextFile::open(path)?;
@@ -90,29 +89,29 @@ impl<G: Variant> Export<G> {
     }
 
     fn entry(&self, game: &MatchGame) -> String {
-        let record = replay::<G>(game, self.rules).expect("games are checked as they are read");
+        let board = replay(game, self.rules).expect("games are checked as they are read");
         match self.format {
-            ExportFormat::Pgn => pgn(game, &record),
+            ExportFormat::Pgn => pgn(game, &board),
             ExportFormat::Usi => {
-                let setup = setup_text(&record.positions()[0], Notation::Usi);
+                let setup = board.setup_text(Notation::Usi);
                 with_moves(&position_command(setup.as_deref()), &game.moves) + "\n"
             }
         }
     }
 }
 
-pub fn replay<G: Game>(game: &MatchGame, rules: G::Rules) -> Result<GameLine<G>, String> {
-    let start = G::from_text(&game.sfen, Notation::Usi, rules).map_err(|it| it.to_string())?;
-    let mut record = GameLine::new(start);
+pub fn replay(game: &MatchGame, rules: Rules) -> Result<Board, String> {
+    let mut board = Board::from_sfen(rules, &game.sfen).map_err(|it| it.to_string())?;
+
     for text in &game.moves {
-        record.play_text(text, Notation::Usi).map_err(|it| it.to_string())?;
+        board.play(text).map_err(|it| it.to_string())?;
     }
-    Ok(record)
+    Ok(board)
 }
 
-fn pgn<G: Variant>(game: &MatchGame, record: &GameLine<G>) -> String {
-    let (start, result) = (&record.positions()[0], result_text(game.winner));
-    let (round, fen) = (game.number.to_string(), setup_text(start, Notation::XBoard));
+fn pgn(game: &MatchGame, board: &Board) -> String {
+    let (start, result) = (board.start(), result_text(game.winner));
+    let (round, fen) = (game.number.to_string(), board.setup_text(Notation::XBoard));
     let mut tags = vec![
         ("Event", "shishi match"),
         ("Site", "?"),
@@ -121,7 +120,7 @@ fn pgn<G: Variant>(game: &MatchGame, record: &GameLine<G>) -> String {
         ("White", &game.sente),
         ("Black", &game.gote),
         ("Result", result),
-        ("Variant", G::NAME),
+        ("Variant", board.variant().game_name()),
     ];
     tags.extend(fen.iter().flat_map(|fen| [("FEN", fen.as_str()), ("SetUp", "1")]));
     let mut text = String::new();
@@ -133,7 +132,7 @@ fn pgn<G: Variant>(game: &MatchGame, record: &GameLine<G>) -> String {
     }
 
     let first_ply = start.side().index();
-    let moves = move_texts(record, Notation::XBoard).into_iter().zip(first_ply..);
+    let moves = board.history_text(Notation::XBoard).into_iter().zip(first_ply..);
     let words = moves.map(|(mv, ply)| match (Colour::BOTH[ply % 2], pgn_move(&mv)) {
         (Colour::Sente, mv) => format!("{}. {mv}", ply / 2 + 1),
         (Colour::Gote, mv) if ply == first_ply => format!("1... {mv}"),
@@ -166,7 +165,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::shogi::Shogi;
+    use crate::variant::Variant;
 
     /// What a file that held `bytes` holds once a match of three games has resumed.
     fn resumed(format: ExportFormat, bytes: &[u8]) -> String {
@@ -177,7 +176,7 @@ mod tests {
             winner: Some(Colour::Sente),
             reason: "resignation".into(),
             forfeit: None,
-            sfen: Shogi::start(<_>::default()).to_text(Notation::Usi),
+            sfen: Board::new(Variant::Shogi).sfen(),
             moves: moves.split(' ').map(String::from).collect(),
             opening_plies: 0,
             engine_moves: [0; 2],
@@ -186,7 +185,7 @@ mod tests {
         let logged = [(1, "7g7f"), (2, "7g7f"), (3, "7g7f 3c3d 2g2f")].map(game);
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, bytes).unwrap();
-        Export::<Shogi>::open(file.path(), format, <_>::default(), &logged).unwrap();
+        Export::open(file.path(), format, Variant::Shogi.into(), &logged).unwrap();
         fs::read_to_string(&file).unwrap()
     }
 

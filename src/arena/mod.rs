@@ -19,7 +19,6 @@ mod spec;
 mod standings;
 mod stats;
 mod usi;
-mod variant;
 mod xboard;
 
 pub use adjudication::{Adjudication, DrawRule, ResignRule};
@@ -33,4 +32,3 @@ pub use runner::MatchEvent;
 pub use spec::{EngineLimits, EngineSpec, Protocol, TimeControl};
 pub use standings::Standings;
 pub use stats::{Hypothesis, Sprt};
-pub use variant::Variant;

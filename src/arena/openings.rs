@@ -8,35 +8,51 @@ use fastrand::Rng;
 use super::error::MatchError;
 use crate::base::isa::Plain;
 use crate::base::text::decode;
-use crate::game::{Game, GameLine, Notation, Searchable, parse_position, position_lines, stage};
+use crate::game::{Game, GameLine, Move, Notation, Searchable, position_lines, stage};
+use crate::variant::{Board, Rules, with_game};
 
 /// The opening of each pair of games.
-pub enum Openings<G: Game> {
+pub enum Openings {
     /// This many plies of [`random_opening`].
     Random { plies: usize, seed: u64 },
     /// Used in order, and again when they run out. Never empty.
-    Book(Vec<Opening<G>>),
+    Book(Vec<Opening>),
 }
 
-/// Smaller than a [`GameLine`], since a book may hold very many.
-pub struct Opening<G: Game> {
-    start: G,
-    moves: Vec<G::Move>,
+/// Smaller than a [`Board`] with its history, since a book may hold very many.
+pub struct Opening {
+    start: Board,
+    moves: Vec<Move>,
 }
 
-impl<G: Game> Opening<G> {
-    fn record(&self) -> GameLine<G> {
-        let mut record = GameLine::new(self.start);
-        self.moves.iter().for_each(|&mv| record.play(mv));
-        record
+impl Opening {
+    fn parse(text: &str, rules: Rules, plies: usize) -> Result<Self, String> {
+        let given = Board::parse(rules, text, Notation::Usi).map_err(|it| it.to_string())?;
+        // The referee is stricter than a client: it allows no move past the end, and no illegal one.
+        let mut board = given.start();
+        for mv in given.history().into_iter().take(plies) {
+            if board.outcome().is_none() {
+                board.play_move(mv).map_err(|it| it.to_string())?;
+            }
+        }
+        match board.outcome() {
+            Some(outcome) => Err(format!("the game is already over ({outcome})")),
+            None => Ok(Self { start: board.start(), moves: board.history() }),
+        }
+    }
+
+    fn board(&self) -> Board {
+        let mut board = self.start.clone();
+        self.moves.iter().for_each(|&mv| board.play_move(mv).expect("it was checked when read"));
+        board
     }
 }
 
-impl<G: Searchable> Openings<G> {
+impl Openings {
     /// Reads a file with one opening to a line, and cuts each to `plies` moves.
     pub fn read(
         path: &Path,
-        rules: G::Rules,
+        rules: Rules,
         plies: usize,
         shuffle_seed: Option<u64>,
     ) -> Result<Self, MatchError> {
@@ -45,7 +61,7 @@ impl<G: Searchable> Openings<G> {
         let mut book = Vec::new();
         for (number, line) in position_lines(&text) {
             let at_line = |cause| MatchError::Line { path: path.into(), number, cause };
-            book.push(parse_opening(line, rules, plies).map_err(at_line)?);
+            book.push(Opening::parse(line, rules, plies).map_err(at_line)?);
         }
         if book.is_empty() {
             return Err(MatchError::file(path)(io::Error::other("the file holds no opening")));
@@ -56,61 +72,42 @@ impl<G: Searchable> Openings<G> {
         Ok(Self::Book(book))
     }
 
-    pub fn get(&self, pair: usize, rules: G::Rules) -> GameLine<G> {
+    pub fn get(&self, pair: usize, rules: Rules) -> Board {
         match self {
-            Self::Book(book) => book[pair % book.len()].record(),
+            Self::Book(book) => book[pair % book.len()].board(),
             Self::Random { plies, seed } => {
                 // The seed is mixed first, so that neighbouring seeds share no openings.
                 let seed = Rng::with_seed(*seed).u64(..).wrapping_add(pair as u64);
-                random_opening(G::start(rules), *plies, &mut Rng::with_seed(seed).fork())
+                let rng = &mut Rng::with_seed(seed).fork();
+                with_game!(rules, G, own => Board::from_line(rules, random_opening(G::start(own), *plies, rng)))
             }
         }
     }
 
-    /// Any opening's first position that is not the game's standard one.
-    pub(super) fn set_up_position(&self) -> Option<&G> {
+    /// The first position of any opening that does not start from the usual one.
+    pub(super) fn any_setup_text(&self, notation: Notation) -> Option<String> {
         let Self::Book(book) = self else { return None };
-        book.iter().map(|opening| &opening.start).find(|start| !is_usual_start(*start))
+        book.iter().find_map(|opening| opening.start.setup_text(notation))
     }
 
     /// An opening whose legal moves `notation` cannot convey. XBoard's FEN has no field for a lion
     /// that was just taken, so an engine would forfeit by taking one back.
-    pub(super) fn inexpressible_in(&self, notation: Notation, rules: G::Rules) -> Option<&G> {
+    pub(super) fn inexpressible_in(&self, notation: Notation) -> Option<&Board> {
         let Self::Book(book) = self else { return None };
         let bare = book.iter().filter(|opening| opening.moves.is_empty());
         bare.map(|opening| &opening.start).find(|start| {
-            let conveyed = G::from_text(&start.to_text(notation), notation, rules);
+            let conveyed = Board::from_text(start.rules(), &start.to_text(notation), notation);
             conveyed.is_ok_and(|conveyed| conveyed.moves().len() != start.moves().len())
         })
-    }
-}
-
-pub(super) fn is_usual_start<G: Game>(position: &G) -> bool {
-    position.to_text(Notation::Usi) == G::start(G::Rules::default()).to_text(Notation::Usi)
-}
-
-fn parse_opening<G: Game>(line: &str, rules: G::Rules, plies: usize) -> Result<Opening<G>, String> {
-    let record = parse_position::<G>(line, Notation::Usi, rules).map_err(|it| it.to_string())?;
-    // The referee is stricter than a client: it allows no move past the end, and no illegal one.
-    let mut opening = GameLine::new(record.positions()[0]);
-    for &mv in record.moves().iter().take(plies) {
-        if opening.outcome().is_none() {
-            let text = opening.position().move_text(mv, Notation::Usi);
-            opening.play_text(&text, Notation::Usi).map_err(|it| it.to_string())?;
-        }
-    }
-    match opening.outcome() {
-        Some(outcome) => Err(format!("the game is already over ({outcome})")),
-        None => Ok(Opening { start: record.positions()[0], moves: opening.moves().to_vec() }),
     }
 }
 
 /// Plays random moves from `start`, but none that gives up material in an exchange, leaves the
 /// king attacked or ends the game. The line is shorter than `plies` if no such move is left.
 pub fn random_opening<G: Searchable>(start: G, plies: usize, rng: &mut Rng) -> GameLine<G> {
-    let mut record = GameLine::new(start);
+    let mut opened = GameLine::new(start);
     for _ in 0..plies {
-        let (position, mut moves) = (*record.position(), Vec::new());
+        let (position, mut moves) = (*opened.position(), Vec::new());
         position.generate::<{ stage::NOISY | stage::QUIET }, _>(Plain, &mut moves);
         // Sorted, so that a seed's openings do not depend on the generator's order.
         moves.sort_by_cached_key(|&mv| position.move_text(mv, Notation::Usi));
@@ -118,17 +115,17 @@ pub fn random_opening<G: Searchable>(start: G, plies: usize, rng: &mut Rng) -> G
         let in_check = position.in_check(Plain);
         let found = moves.into_iter().any(|mv| {
             let sound = position.is_safe(Plain, mv, in_check) && position.see_ge(Plain, mv, 0);
-            if !sound || record.is_banned(mv) {
+            if !sound || opened.is_banned(mv) {
                 return false;
             }
-            record.play(mv);
-            record.outcome().is_none() || record.undo().is_none()
+            opened.play(mv);
+            opened.outcome().is_none() || opened.undo().is_none()
         });
         if !found {
             break;
         }
     }
-    record
+    opened
 }
 
 #[cfg(test)]
@@ -136,16 +133,15 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::chu::Chu;
-    use crate::shogi::Shogi;
+    use crate::variant::Variant;
 
     fn read(text: impl AsRef<[u8]>, plies: usize) -> Result<Vec<String>, String> {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, text).unwrap();
-        let rules = Default::default();
-        let book = Openings::<Shogi>::read(file.path(), rules, plies, None);
+        let rules = Variant::Shogi.into();
+        let book = Openings::read(file.path(), rules, plies, None);
         let book = book.map_err(|error| error.to_string())?;
-        Ok((0..3).map(|pair| book.get(pair, rules).position().to_text(Notation::Usi)).collect())
+        Ok((0..3).map(|pair| book.get(pair, rules).sfen()).collect())
     }
 
     #[test]
@@ -177,18 +173,15 @@ mod tests {
 
     #[test]
     fn random_openings_are_playable_distinct_and_repeatable() {
-        fn check<G: Searchable>() {
-            let opening =
-                |seed, pair| Openings::<G>::Random { plies: 8, seed }.get(pair, <_>::default());
+        for game in Variant::GAMES {
+            let opening = |seed, pair| Openings::Random { plies: 8, seed }.get(pair, game.into());
             let mut keys = HashSet::new();
             for (seed, pair) in (0..100).map(|index| (index / 50, index as usize % 50)) {
-                let record = opening(seed, pair);
-                assert_eq!((record.moves().len(), record.outcome()), (8, None));
-                assert_eq!(record.moves(), opening(seed, pair).moves());
-                assert!(keys.insert(record.position().key()));
+                let opened = opening(seed, pair);
+                assert_eq!((opened.plies_played(), opened.outcome()), (8, None));
+                assert_eq!(opened.history(), opening(seed, pair).history());
+                assert!(keys.insert(opened.key()));
             }
         }
-        check::<Shogi>();
-        check::<Chu>();
     }
 }

@@ -5,11 +5,11 @@ use std::time::Duration;
 use super::adjudication::Adjudication;
 use super::clock::GameClock;
 use super::error::{Forfeit, ForfeitReason};
-use super::openings::is_usual_start;
 use super::player::{Action, MoveRequest, Player};
 use super::spec::EngineSpec;
 use crate::base::Colour;
-use crate::game::{Game, GameLine, Notation};
+use crate::game::{Move, Notation, Strictness};
+use crate::variant::Board;
 
 /// How a game ended.
 pub struct GameResult {
@@ -30,21 +30,17 @@ impl GameResult {
 }
 
 /// A game in play. Its arrays are indexed by colour.
-pub struct Referee<'a, G: Game> {
-    pub record: GameLine<G>,
+pub struct Referee<'a> {
+    pub board: Board,
     /// The time of all the moves that each engine made.
     pub spent: [Duration; 2],
     specs: [&'a EngineSpec; 2],
     adjudication: Adjudication,
 }
 
-impl<'a, G: Game> Referee<'a, G> {
-    pub fn new(
-        opening: GameLine<G>,
-        specs: [&'a EngineSpec; 2],
-        adjudication: Adjudication,
-    ) -> Self {
-        Self { record: opening, spent: [Duration::ZERO; 2], specs, adjudication }
+impl<'a> Referee<'a> {
+    pub fn new(opening: Board, specs: [&'a EngineSpec; 2], adjudication: Adjudication) -> Self {
+        Self { board: opening, spent: [Duration::ZERO; 2], specs, adjudication }
     }
 
     pub fn play(&mut self, mut players: [&mut dyn Player; 2]) -> GameResult {
@@ -58,17 +54,16 @@ impl<'a, G: Game> Referee<'a, G> {
     fn play_out(&mut self, players: &mut [&mut dyn Player; 2]) -> GameResult {
         let notations = self.specs.map(|spec| spec.protocol.notation());
         for side in Colour::BOTH {
-            let setup = setup_text(&self.record.positions()[0], notations[side]);
+            let setup = self.board.setup_text(notations[side]);
             if let Err(forfeit) = players[side].new_game(setup.as_deref()) {
                 return GameResult::against(side, forfeit);
             }
         }
-        let mut texts = notations.map(|notation| move_texts(&self.record, notation));
+        let mut texts = notations.map(|notation| self.board.history_text(notation));
         let mut clocks = self.specs.map(GameClock::new);
-        let mut scores = vec![None; self.record.moves().len()];
+        let mut scores = vec![None; self.board.plies_played()];
         loop {
-            let position = *self.record.position();
-            let side = position.side();
+            let side = self.board.side();
             let request = MoveRequest {
                 moves: &texts[side],
                 side,
@@ -88,10 +83,11 @@ impl<'a, G: Game> Referee<'a, G> {
                 clock.charge(reply.spent);
             }
             for listener in Colour::BOTH {
-                texts[listener].push(position.move_text(mv, notations[listener]));
+                texts[listener].push(self.board.move_text(mv, notations[listener]));
             }
+            self.board.play_move(mv).expect("the move was just checked");
             scores.push(reply.score);
-            if let Some(outcome) = self.record.outcome() {
+            if let Some(outcome) = self.board.outcome() {
                 return GameResult::new(outcome.winner, outcome.reason);
             }
             if let Some((winner, reason)) = self.adjudication.adjudicate(&scores, side) {
@@ -100,16 +96,17 @@ impl<'a, G: Game> Referee<'a, G> {
         }
     }
 
-    /// Plays a legal move. Anything else ends the game.
-    fn accept(&mut self, action: Action, notation: Notation) -> Result<G::Move, GameResult> {
-        let side = self.record.position().side();
+    /// Reads a legal move. Anything else ends the game.
+    fn accept(&self, action: Action, notation: Notation) -> Result<Move, GameResult> {
+        let side = self.board.side();
         let forfeit = match action {
-            Action::Move(text) => match self.record.play_text(&text, notation) {
+            Action::Move(text) => match self.board.parse_move(&text, notation, Strictness::Referee)
+            {
                 Ok(mv) => return Ok(mv),
                 Err(error) => ForfeitReason::IllegalMove.because(error),
             },
             Action::Resign => return Err(GameResult::new(Some(!side), "resignation")),
-            Action::ClaimWin if self.record.position().may_declare() => {
+            Action::ClaimWin if self.board.may_declare() => {
                 return Err(GameResult::new(Some(side), "declaration"));
             }
             Action::ClaimWin => {
@@ -121,14 +118,4 @@ impl<'a, G: Game> Referee<'a, G> {
         };
         Err(GameResult::against(side, forfeit))
     }
-}
-
-/// The start position as text, or `None` for the game's standard one.
-pub fn setup_text<G: Game>(start: &G, notation: Notation) -> Option<String> {
-    (!is_usual_start(start)).then(|| start.to_text(notation))
-}
-
-pub fn move_texts<G: Game>(record: &GameLine<G>, notation: Notation) -> Vec<String> {
-    let plies = record.positions().iter().zip(record.moves());
-    plies.map(|(position, &mv)| position.move_text(mv, notation)).collect()
 }

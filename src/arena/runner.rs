@@ -15,7 +15,6 @@ use super::match_game::MatchGame;
 use super::match_log::MatchLog;
 use super::process::ShouldStop;
 use super::standings::Standings;
-use super::variant::Variant;
 
 /// What a running match reports.
 pub enum MatchEvent<'a> {
@@ -26,7 +25,7 @@ pub enum MatchEvent<'a> {
     Finished(&'a MatchGame, &'a Standings),
 }
 
-impl<G: Variant> MatchConfig<G> {
+impl MatchConfig {
     /// Plays until the games are done, the SPRT is decided or `should_stop` says so.
     /// Games then in play are dropped. No engine is left running.
     pub fn run(
@@ -45,7 +44,7 @@ impl<G: Variant> MatchConfig<G> {
 
         let (mut match_log, logged) = self.open_log()?;
         let open = |(path, format): &(std::path::PathBuf, _)| {
-            Export::<G>::open(path, *format, self.rules, &logged)
+            Export::open(path, *format, self.rules, &logged)
         };
         let mut exports = self.exports.iter().map(open).collect::<Result<Vec<_>, _>>()?;
         let mut standings = Standings::new(names.clone());
@@ -108,9 +107,9 @@ impl<G: Variant> MatchConfig<G> {
             if number == 0 || !numbers.insert(number) {
                 return Err(format!("game number {number} is out of place"));
             }
-            let (record, opening) = (replay::<G>(game, self.rules)?, self.opening(number));
-            let same_opening = record.positions()[0].key() == opening.positions()[0].key()
-                && record.moves().get(..game.opening_plies) == Some(opening.moves());
+            let (board, opening) = (replay(game, self.rules)?, self.opening(number));
+            let same_opening = board.start().key() == opening.start().key()
+                && board.history().get(..game.opening_plies) == Some(&opening.history());
             same_opening.then_some(()).ok_or(format!("game {number} had another opening"))
         })?;
         Ok((Some(match_log), games))
@@ -118,9 +117,9 @@ impl<G: Variant> MatchConfig<G> {
 
     /// The settings that the log records, and that a resumed match may not change.
     fn settings(&self) -> serde_json::Result<Map<String, Value>> {
-        let rules = G::rule_options(self.rules).into_iter().map(|rule| (rule.usi, rule.value));
+        let rules = self.rules.options().map(|(rule, value)| (rule.name, value));
         let fields = [
-            ("game", G::NAME.into()),
+            ("game", self.rules.variant().game_name().into()),
             ("rules", rules.collect()),
             ("engine1", serde_json::to_value(&self.engines[0])?),
             ("engine2", serde_json::to_value(&self.engines[1])?),

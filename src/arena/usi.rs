@@ -4,9 +4,9 @@ use super::error::{Forfeit, ForfeitReason};
 use super::player::{Action, EngineInfo, EngineOption, MoveReply, MoveRequest, Player};
 use super::process::Process;
 use super::spec::{EngineLimits, EngineSpec, TimeControl};
-use super::variant::Variant;
 use crate::base::score::MATE;
 use crate::base::{Colour, Score};
+use crate::variant::{Rules, Variant};
 
 pub struct UsiPlayer<'a> {
     process: Process<'a>,
@@ -17,10 +17,10 @@ pub struct UsiPlayer<'a> {
 }
 
 impl<'a> UsiPlayer<'a> {
-    pub fn start<G: Variant>(
+    pub fn start(
         mut process: Process<'a>,
         spec: &EngineSpec,
-        rules: G::Rules,
+        rules: Rules,
     ) -> Result<Self, Forfeit> {
         let (mut info, mut declared) = (EngineInfo::default(), Vec::new());
         process.ask("usi", |line| {
@@ -40,24 +40,24 @@ impl<'a> UsiPlayer<'a> {
                 process.send(&format!("setoption name {name} value {value}"));
             }
         };
+        let (name, usi_name) = (rules.variant().game_name(), rules.variant().usi_name());
         let variant_names = ["USI_Variant", "UCI_Variant"];
         if variant_names.iter().all(|name| spec.option(name).is_none()) {
             match variant_names.iter().find_map(|name| EngineOption::find(&declared, name)) {
-                Some(option) if option.offers(G::USI_NAME) => set(&option.name, G::USI_NAME),
-                None if G::USI_NAME == "shogi" => {}
+                Some(option) if option.offers(usi_name) => set(&option.name, usi_name),
+                None if rules.variant() == Variant::USI_DEFAULT => {}
                 _ => {
-                    let (name, usi_name) = (G::NAME, G::USI_NAME);
                     let cause =
                         format!("does not play {name}: it offers no USI_Variant {usi_name}");
                     return Err(ForfeitReason::Refusal.because(cause));
                 }
             }
         }
-        for rule in G::rule_options(rules) {
+        for (rule, value) in rules.options() {
             let offered =
-                EngineOption::find(&declared, rule.usi).is_some_and(|own| own.offers(rule.value));
-            if offered && spec.option(rule.usi).is_none() {
-                set(rule.usi, rule.value);
+                EngineOption::find(&declared, rule.name).is_some_and(|own| own.offers(value));
+            if offered && spec.option(rule.name).is_none() {
+                set(rule.name, value);
             }
         }
         for (name, value) in &spec.options {

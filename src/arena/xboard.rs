@@ -9,8 +9,8 @@ use super::player::{
 };
 use super::process::Process;
 use super::spec::{EngineLimits, EngineSpec, TimeControl};
-use super::variant::Variant;
 use crate::base::{Colour, Score};
+use crate::variant::Rules;
 
 /// HaChu crashes unless it is given some memory, as a power of two.
 const DEFAULT_MEGABYTES: &str = "64";
@@ -37,10 +37,10 @@ pub struct XBoardPlayer<'a> {
 }
 
 impl<'a> XBoardPlayer<'a> {
-    pub fn start<G: Variant>(
+    pub fn start(
         mut process: Process<'a>,
         spec: &EngineSpec,
-        rules: G::Rules,
+        rules: Rules,
     ) -> Result<Self, Forfeit> {
         let (features, declared) = negotiate(&mut process, spec.timeout)?;
         let name = features.get("myname").cloned();
@@ -49,7 +49,7 @@ impl<'a> XBoardPlayer<'a> {
             info: EngineInfo { name, ..EngineInfo::default() },
             features,
             limit: spec.limit,
-            variant: G::NAME,
+            variant: rules.variant().game_name(),
             moves_known: 0,
             pings: 0,
         };
@@ -58,11 +58,11 @@ impl<'a> XBoardPlayer<'a> {
             let chosen = ["memory", "Hash", "USI_Hash"].iter().find_map(|name| spec.option(name));
             player.process.send(&format!("memory {}", chosen.unwrap_or(DEFAULT_MEGABYTES)));
         }
-        for rule in G::rule_options(rules) {
+        for (rule, value) in rules.options() {
             let own =
-                EngineOption::find(&declared, rule.xboard).filter(|own| own.offers(rule.value));
-            if let Some(own) = own.filter(|_| spec.option(rule.xboard).is_none()) {
-                player.process.send(&option_command(own, rule.value));
+                EngineOption::find(&declared, rule.xboard_name).filter(|own| own.offers(value));
+            if let Some(own) = own.filter(|_| spec.option(rule.xboard_name).is_none()) {
+                player.process.send(&option_command(own, value));
             }
         }
         for (name, value) in &spec.options {

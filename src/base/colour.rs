@@ -13,7 +13,8 @@ pub enum Colour {
 }
 
 impl Colour {
-    pub(crate) const BOTH: [Self; 2] = [Self::Sente, Self::Gote];
+    /// Sente, then gote.
+    pub const BOTH: [Self; 2] = [Self::Sente, Self::Gote];
 
     #[inline(always)]
     pub(crate) const fn index(self) -> usize {

@@ -1,6 +1,8 @@
 //! What every other module builds on: colours, scores, move lists and CPU dispatch.
 
 mod colour;
+mod error;
+#[cfg(feature = "cli")]
 pub mod file;
 pub mod isa;
 pub mod memory;
@@ -11,6 +13,7 @@ pub mod text;
 mod zobrist;
 
 pub use colour::Colour;
+pub use error::ResourceError;
 pub use isa::Isa;
 pub use move_list::{Counter, MoveList, MoveWord, Sink};
 pub use score::Score;

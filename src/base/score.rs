@@ -1,6 +1,8 @@
 //! Scores, always from the view of the side to move.
 
-/// Hundredths of a pawn, or a forced result near [`MATE`]. Every score fits an `i16`.
+/// How well the side to move stands. It measures the odds of winning, and not material: in the
+/// games that the networks learnt from, 900 points in shogi and 1,000 in chu multiply them by e.
+/// A forced result is near ±32,000, so every score fits an `i16`.
 pub type Score = i32;
 
 /// The longest line that a search follows.

@@ -4,9 +4,27 @@ use super::moves::Move;
 use super::position::Chu;
 use super::square::Square;
 use crate::base::isa::Plain;
-use crate::game::GameLine;
+use crate::game::{Disputes, Game, GameLine, RefereeQuirks, Searchable};
+
+impl Disputes for Chu {
+    fn is_last_resort(line: &GameLine<Self>, mv: Move, referee: Option<RefereeQuirks>) -> bool {
+        let position = line.position();
+        // Programs that share `promote_on_entry` differ on its details.
+        referee.is_some_and(|referee| {
+            position.rules.promote_on_entry && position.is_disputed_promotion(mv)
+                || referee.disputes_counter_strikes && Self::is_disputed_strike(line, mv)
+                || referee.stalemate_draws && position.after(mv).is_stalemate()
+        })
+    }
+}
 
 impl Chu {
+    fn is_stalemate(&self) -> bool {
+        self.decided().is_none()
+            && !self.in_check(Plain)
+            && !self.moves().into_iter().any(|mv| self.is_safe(Plain, mv, false))
+    }
+
     /// Whether only the counter-strike ban on a falcon's or eagle's first step forbids the move,
     /// under `lishogi` rules. lishogi's server does not check that step, though its board does.
     pub(super) fn is_first_step_counter_strike(&self, mv: Move) -> bool {
@@ -18,7 +36,7 @@ impl Chu {
     }
 
     /// Whether the strictest reading of `promote_on_entry` refuses the move, or misreads it.
-    pub fn is_disputed_promotion(&self, mv: Move) -> bool {
+    pub(super) fn is_disputed_promotion(&self, mv: Move) -> bool {
         let (piece, us) = (self.piece_on(mv.from()), self.side);
         let reaches_last_rank = mv.to().ranks_ahead(us) == 0;
         if mv.promotes() {
@@ -32,8 +50,8 @@ impl Chu {
 
     /// Whether the move is a counter-strike to a referee that knows only the unpromoted lion and
     /// only where moves end, and bans the strike by any piece.
-    pub fn is_disputed_strike(record: &GameLine<Self>, mv: Move) -> bool {
-        let ([.., before, now], [.., last]) = (record.positions(), record.moves()) else {
+    pub(super) fn is_disputed_strike(line: &GameLine<Self>, mv: Move) -> bool {
+        let ([.., before, now], [.., last]) = (line.positions(), line.moves()) else {
             return false;
         };
         let has_lion = |position: &Self, square| position.piece_on(square).is_unpromoted_lion();

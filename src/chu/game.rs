@@ -1,21 +1,41 @@
 //! Chu behind the traits that the search and everything above it use.
 
+use super::piece_table::Tier;
+use super::square::{Direction, Square};
 use super::{
     Bitboard, Chu, Move, Piece, Rules, ending, movegen, notation, ordering, position, square, star,
 };
 use crate::base::isa::Plain;
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
-    DirtyPieces, Game, MoveError, MoveOrdering, Notation, Outcome, PieceSquare, PositionError,
-    Repetition, Searchable,
+    self, CorrectionClass, DirtyPieces, Game, MoveOrdering, Notation, Outcome, PieceKind,
+    PieceSquare, PositionError, Repetition, Searchable,
 };
 
 const BOARD_SQUARES: usize = square::SIZE * square::SIZE;
+
+impl Chu {
+    /// The packed form of a move, legal or not, if it has one.
+    fn spelling_of(&self, mv: game::Move) -> Option<Move> {
+        let (from, to) = (Square::packed(mv.from()?)?, Square::packed(mv.to())?);
+        Some(match mv.via() {
+            None => {
+                Move::direct(from, star::slot_for(self.piece_on(from), from, to), mv.promotes())
+            }
+            Some(via) => {
+                let via = Square::packed(via)?;
+                Move::two_steps(from, Direction::between(from, via)?, Direction::between(via, to)?)
+            }
+        })
+    }
+}
 
 impl Game for Chu {
     type Move = Move;
     type Rules = Rules;
 
+    const NAME: &str = "chu";
+    const USI_NAME: &str = "chushogi";
     const SIZE: usize = square::SIZE;
 
     fn start(rules: Rules) -> Self {
@@ -34,18 +54,35 @@ impl Game for Chu {
         self.draw()
     }
 
-    fn parse_move(&self, text: &str, notation: Notation) -> Result<Move, MoveError> {
-        self.read_move(text, notation, |mv| self.rules_allow(Plain, mv))
+    fn piece_name(kind: PieceKind) -> Option<&'static str> {
+        Piece::from_name(&kind.to_string()).map(|piece| piece.row().name)
     }
 
-    fn parse_played_move(&self, text: &str, notation: Notation) -> Result<Move, MoveError> {
-        self.read_move(text, notation, |mv| {
-            self.rules_allow(Plain, mv) || self.is_first_step_counter_strike(mv)
-        })
+    fn piece_at(&self, square: game::Square) -> Option<game::Piece> {
+        let piece = Some(self.piece_on(Square::packed(square)?)).filter(|piece| piece.is_some())?;
+        Some(game::Piece { colour: piece.colour(), kind: piece.row().letter.parse().ok()? })
     }
 
-    fn move_text(&self, mv: Move, notation: Notation) -> String {
-        self.write_move(mv, notation)
+    fn pack_move(&self, mv: game::Move) -> Option<Move> {
+        self.spelling_of(mv).filter(|&mv| self.rules_allow(Plain, mv))
+    }
+
+    fn pack_played_move(&self, mv: game::Move) -> Option<Move> {
+        let is_allowed =
+            |&mv: &Move| self.rules_allow(Plain, mv) || self.is_first_step_counter_strike(mv);
+        self.spelling_of(mv).filter(is_allowed)
+    }
+
+    fn unpack_move(mv: Move) -> game::Move {
+        let (from, to) = (mv.from().unpacked(), mv.to().unpacked());
+        match mv.via() {
+            Some(via) => game::Move::Double { from, via: via.unpacked(), to },
+            None => game::Move::Normal { from, to, promotes: mv.promotes() },
+        }
+    }
+
+    fn pass_move(&self) -> Option<Move> {
+        self.first_pass()
     }
 
     #[inline(always)]
@@ -98,6 +135,16 @@ impl Searchable for Chu {
     const TYPICAL_PLIES: u32 = 500;
     const PIECE_SQUARES: usize = 1 + 2 * Piece::KINDS * BOARD_SQUARES;
     const LATE_MOVE_BASE: usize = 10;
+    const BENCH_POSITIONS: &str = include_str!("bench.sfen");
+
+    fn correction_class(kind: usize) -> CorrectionClass {
+        match Piece::new(kind, Colour::Sente) {
+            piece if piece.is_pawn_or_go_between() => CorrectionClass::Pawn,
+            piece if piece.is_royal() => CorrectionClass::Royal,
+            piece if piece.row().tier == Tier::Minor => CorrectionClass::Minor,
+            _ => CorrectionClass::Major,
+        }
+    }
 
     #[inline(always)]
     fn board_key(&self) -> u64 {

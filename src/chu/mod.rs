@@ -29,12 +29,14 @@ mod square;
 mod star;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "cli")]
+mod training;
 
 pub use attack_map::{AttackMap, STATES};
 pub use bitboard::{Bitboard, PaddedBitboard};
 pub use moves::Move;
 pub use piece::Piece;
-pub use piece_table::{Class, Tier};
+pub use piece_table::Class;
 pub use position::Chu;
 pub use rules::{RuleSet, Rules};
 pub use square::Square;

@@ -122,11 +122,6 @@ impl Chu {
         }
     }
 
-    /// Two steps, out to an empty square and back.
-    pub fn is_pass(&self, mv: Move) -> bool {
-        mv.to() == mv.from() && self.victims(mv) == [Piece::NONE; 2]
-    }
-
     /// Hashes the board, the side to move, the counter-strike ban and the deferred promotions.
     #[inline(always)]
     pub(super) fn full_key(&self) -> u64 {

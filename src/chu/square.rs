@@ -1,7 +1,10 @@
 //! Squares and directions.
 
 use crate::base::Colour;
-use crate::game::board_text::Cell;
+use crate::game;
+
+/// The row from the top and the column from the left, both from 0.
+type Cell = (usize, usize);
 
 /// Files, and ranks.
 pub const SIZE: usize = 12;
@@ -30,6 +33,15 @@ impl Square {
 
     pub const fn from_cell((row, column): Cell) -> Self {
         Self::at(row as i32, column as i32)
+    }
+
+    /// `None` if off the board.
+    pub fn packed(square: game::Square) -> Option<Self> {
+        square.cell(SIZE).map(Self::from_cell)
+    }
+
+    pub const fn unpacked(self) -> game::Square {
+        game::Square::from_cell((self.row(), self.column()), SIZE)
     }
 
     /// In reading order.

@@ -4,7 +4,8 @@ use super::*;
 use crate::base::isa::Plain;
 use crate::game::perft::{self, LastPly};
 use crate::game::{
-    Game, GameLine, Notation, Outcome, Reason, Repetition, Searchable, parse_position, properties,
+    Game, GameLine, Notation, Outcome, Reason, Repetition, Searchable, Strictness, parse_position,
+    properties,
 };
 
 const CLASSIC: Rules =
@@ -15,7 +16,7 @@ const ON_ENTRY: Rules = Rules { promote_on_entry: true, ..CLASSIC };
 fn record<'a>(sfen: &str, rules: Rules, moves: impl IntoIterator<Item = &'a str>) -> GameLine<Chu> {
     let mut record = GameLine::new(Chu::from_text(sfen, Notation::Usi, rules).unwrap());
     for mv in moves {
-        record.play_text(mv, Notation::Usi).unwrap();
+        record.play(record.parse_move(mv, Notation::Usi, Strictness::Referee).unwrap());
     }
     record
 }
@@ -34,7 +35,7 @@ fn vectors(lines: &str) -> impl Iterator<Item = (Value, GameLine<Chu>)> {
 }
 
 fn allows(record: &GameLine<Chu>, mv: &str) -> bool {
-    record.parse_move(mv, Notation::Usi).is_ok()
+    record.parse_move(mv, Notation::Usi, Strictness::Referee).is_ok()
 }
 
 const PERFT: &str = include_str!("../../tests/data/chu-perft.jsonl");
@@ -173,7 +174,7 @@ fn exchanges_count_hidden_sliders_and_igui() {
         ("5g6/5s6/5N6/12/12", "7e7d7e", value("S")),
     ] {
         let record = record(&format!("k11/12/{ranks}/12/12/12/12/11K b - 1"), CLASSIC, []);
-        let mv = record.parse_move(mv, Notation::Usi).unwrap();
+        let mv = record.parse_move(mv, Notation::Usi, Strictness::Referee).unwrap();
         let wins = |threshold| record.position().see_ge(Plain, mv, threshold);
         assert!(wins(won) && !wins(won + 1), "{ranks}");
     }
@@ -183,7 +184,7 @@ fn exchanges_count_hidden_sliders_and_igui() {
 fn xboard_spellings_are_read_and_written_back_canonically() {
     let record = record("k11/12/12/12/5pp5/5p6/5N6/12/12/12/12/11K b - 1", CLASSIC, []);
     let respell = |text| {
-        let mv = record.parse_move(text, Notation::XBoard).ok()?;
+        let mv = record.parse_move(text, Notation::XBoard, Strictness::Referee).ok()?;
         Some(record.position().move_text(mv, Notation::XBoard))
     };
     for (text, canonical) in [
@@ -215,12 +216,15 @@ fn moves_that_other_programs_mishandle_are_known() {
     for (lions, troubles) in [("1n10/1+O10", true), ("1+o10/1N10", false), ("1n10/1N10", false)] {
         let sfen = format!("11k/11p/{lions}/12/12/12/12/5r2N3/12/P11/K11 b - 1");
         let record = record(&sfen, CLASSIC, ["11d11c"]);
-        let strike = record.parse_move("7i4i", Notation::Usi).unwrap();
+        let strike = record.parse_move("7i4i", Notation::Usi, Strictness::Referee).unwrap();
         assert_eq!(Chu::is_disputed_strike(&record, strike), troubles, "{lions}");
     }
     let record = record("k7g3/8L3/3g8/3P8/12/12/12/12/12/12/12/11K b - 1", ON_ENTRY, []);
-    let troubles =
-        |mv| record.position().is_disputed_promotion(record.parse_move(mv, Notation::Usi).unwrap());
+    let troubles = |mv| {
+        record.position().is_disputed_promotion(
+            record.parse_move(mv, Notation::Usi, Strictness::Referee).unwrap(),
+        )
+    };
     assert_eq!(["9d9c+", "9d9c", "4b4a", "4b4a+"].map(troubles), [true, false, true, false]);
 }
 

@@ -1,15 +1,12 @@
 //! `shishi analyse`.
 
 use std::io::{self, Write};
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::setup::{GameArgs, PositionArgs, with_game};
+use super::setup::{GameArgs, PositionArgs};
 use super::shared::{SendError, ThreadArgs, parse_seconds};
-use crate::base::score::plies_to_mate;
-use crate::game::{Game, GameLine, Notation};
-use crate::search::Playable;
-use crate::search::{Control, Limits, Report, Request, Searcher};
+use crate::engine::Engine;
+use crate::search::{Limits, Report, StopSignal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
 
@@ -39,48 +36,40 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), SendError> {
-    with_game!(args.game, G, rules => analyse(&args, args.position.record::<G>(rules)?))
-}
-
-fn analyse<G: Playable>(args: &Args, record: GameLine<G>) -> Result<(), SendError> {
-    let mut searcher = Searcher::new();
-    searcher.prepare::<G>(args.threads.threads.into())?;
-    searcher.set_hash(args.hash)?;
-    let (root, mut out) = (*record.position(), io::stdout());
-    writeln!(out, "{}sfen {}\n", root.diagram(), root.to_text(Notation::Usi))?;
-    if let Some(outcome) = record.outcome() {
+    let (board, mut out) = (args.position.board(args.game.rules)?, io::stdout());
+    writeln!(out, "{board}sfen {}\n", board.sfen())?;
+    if let Some(outcome) = board.outcome() {
         return Ok(writeln!(out, "result {outcome}")?);
     }
-    if root.may_declare() {
+    if board.may_declare() {
         return Ok(writeln!(out, "best move: declare a win")?);
     }
-
+    let mut engine = Engine::new();
+    engine.set_threads(args.threads.threads.into());
+    engine.set_hash(args.hash);
+    engine.set_multi_pv(args.multipv.into());
     let is_bounded = args.depth.is_some() || args.nodes.is_some();
     let move_time = args.time.or((!is_bounded).then_some(DEFAULT_TIME));
     let limits = Limits { move_time, depth: args.depth, nodes: args.nodes, ..Limits::default() };
-    let request = Request { multi_pv: args.multipv.into(), ..Request::new(record, limits) };
-    writeln!(out, "depth    score   seconds        nodes  line (scores are for {})", root.side())?;
-    let control = Arc::new(Control::new());
-    let report = searcher.search(request, &control, &mut |report| {
-        if print_report(&root, report).is_err() {
-            control.stop();
+
+    writeln!(out, "depth    score   seconds        nodes  line (scores are for {})", board.side())?;
+    let stop = StopSignal::default();
+    let report = engine.search_with(&board, limits, &stop, &mut |report| {
+        if print_report(report).is_err() {
+            stop.stop();
         }
-    });
-    print_report(&root, &report)?;
-    Ok(writeln!(out, "\nbest move: {}", root.move_text(report.lines[0].moves[0], Notation::Usi))?)
+    })?;
+    print_report(&report)?;
+    Ok(writeln!(out, "\nbest move: {}", report.lines[0].moves[0])?)
 }
 
-fn print_report<G: Game>(root: &G, report: &Report<G::Move>) -> io::Result<()> {
+fn print_report(report: &Report) -> io::Result<()> {
     for line in &report.lines {
-        let score = match plies_to_mate(line.score) {
+        let score = match line.mate_in() {
             Some(plies) => format!("mate {plies}"),
             None => format!("{:+}", line.score),
         };
-        let (mut position, mut moves) = (*root, String::new());
-        for &mv in &line.moves {
-            moves = moves + " " + &position.move_text(mv, Notation::Usi);
-            position = position.after(mv);
-        }
+        let moves: String = line.moves.iter().map(|mv| format!(" {mv}")).collect();
         let (depth, seconds, nodes) = (line.depth, report.elapsed.as_secs_f64(), report.nodes);
         writeln!(io::stdout(), "{depth:>5} {score:>8} {seconds:>9.2} {nodes:>12} {moves}")?;
     }

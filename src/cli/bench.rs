@@ -4,12 +4,13 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::setup::{GameArgs, GameName, with_game};
+use super::setup::GameArgs;
 use super::shared::{SendError, ThreadArgs, print_speed};
 use crate::base::isa::{InstructionSet, Isa, dispatch};
 use crate::game::{Notation, parse_position};
 use crate::search::Playable;
 use crate::search::{Control, Limits, Request, Searcher};
+use crate::variant::with_game;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,11 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), SendError> {
-    let positions = match args.game.game {
-        GameName::Shogi => include_str!("../bench_positions/shogi.sfen"),
-        GameName::Chu => include_str!("../bench_positions/chu.sfen"),
-    };
-    with_game!(args.game, G, rules => search_all::<G>(&args, positions, rules))
+    with_game!(args.game.rules, G, rules => search_all::<G>(&args, rules))
 }
 
 /// Asks the token that the hot code is given, so that the output shows what really runs.
@@ -35,13 +32,13 @@ fn instruction_set<I: Isa>(_: I) -> InstructionSet {
     I::SET
 }
 
-fn search_all<G: Playable>(args: &Args, positions: &str, rules: G::Rules) -> Result<(), SendError> {
+fn search_all<G: Playable>(args: &Args, rules: G::Rules) -> Result<(), SendError> {
     let mut searcher = Searcher::new();
     searcher.prepare::<G>(args.threads.threads.into())?;
     let limits = Limits { depth: Some(args.depth), ..Limits::default() };
     let (mut nodes, mut elapsed) = (0, Duration::ZERO);
     writeln!(io::stdout(), "instruction set: {}", dispatch!(isa => instruction_set(isa)))?;
-    for (text, number) in positions.lines().zip(1..) {
+    for (text, number) in G::BENCH_POSITIONS.lines().zip(1..) {
         let request = Request::new(parse_position::<G>(text, Notation::Usi, rules)?, limits);
         searcher.clear();
         let report = searcher.search(request, &Arc::new(Control::new()), &mut |_| {});

@@ -4,14 +4,16 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use clap::builder::PossibleValuesParser;
+
 use super::progress::progress_bar;
-use super::setup::{GameName, RulesName};
+use super::setup::GameFlag;
 use super::shared::{CommandResult, ThreadArgs};
-use crate::chu::Chu;
+use crate::game::Training;
 use crate::nnue::Network;
-use crate::shogi::Shogi;
 use crate::train::self_play::SelfPlay;
 use crate::train::trainable::Trainable;
+use crate::variant::{RULE_SET, with_game};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,8 +23,8 @@ pub struct Args {
     #[command(flatten)]
     play: PlayArgs,
     /// Chu's rule set [default: each in turn]
-    #[arg(long, value_enum)]
-    rules: Option<RulesName>,
+    #[arg(long, value_parser = PossibleValuesParser::new(RULE_SET.values))]
+    rules: Option<String>,
     /// The network that plays [default: the embedded one]
     #[arg(long, value_name = "FILE")]
     eval_file: Option<PathBuf>,
@@ -32,9 +34,8 @@ pub struct Args {
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct PlayArgs {
-    /// The game
-    #[arg(long, value_enum, default_value_t = GameName::Shogi)]
-    pub game: GameName,
+    #[command(flatten)]
+    pub game: GameFlag,
     /// How many games to play in all
     #[arg(long, default_value_t = 1000)]
     pub games: u32,
@@ -47,10 +48,12 @@ pub struct PlayArgs {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    match args.play.game {
-        GameName::Shogi => run_for::<Shogi>(&args, None),
-        GameName::Chu => run_for::<Chu>(&args, args.rules.map(|rules| rules as u8)),
-    }
+    let game = args.play.game.game;
+    let chosen = args.rules.as_ref().map(|name| RULE_SET.with(game.into(), name));
+    with_game!(chosen.unwrap_or(game.into()), G, rules => {
+        let index = G::rule_sets().iter().position(|&set| chosen.is_some() && set == rules);
+        run_for::<G>(&args, index.map(|index| index as u8))
+    })
 }
 
 fn run_for<G: Trainable>(args: &Args, rule_set: Option<u8>) -> CommandResult {

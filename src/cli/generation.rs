@@ -6,12 +6,10 @@ use clap::value_parser;
 
 use super::datagen::PlayArgs;
 use super::progress::{printer, progress_bar};
-use super::setup::GameName;
 use super::shared::{CommandResult, ThreadArgs};
 use super::train::TrainArgs;
-use crate::chu::Chu;
-use crate::shogi::Shogi;
 use crate::train::generation::Generation;
+use crate::variant::with_game;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,6 +39,7 @@ pub struct Args {
 pub fn run(args: Args) -> CommandResult {
     let PlayArgs { game, games, nodes, seed } = args.play;
     let generation = Generation {
+        game: game.game,
         folder: args.dir,
         games,
         nodes,
@@ -53,8 +52,8 @@ pub fn run(args: Args) -> CommandResult {
         match_nodes: args.match_nodes,
     };
     let bar = progress_bar("done");
-    Ok(args.threads.pool()?.install(|| match game {
-        GameName::Shogi => generation.run::<Shogi>(&bar, &printer(&bar)),
-        GameName::Chu => generation.run::<Chu>(&bar, &printer(&bar)),
-    })?)
+    Ok(args
+        .threads
+        .pool()?
+        .install(|| with_game!(game.game, G, _ => generation.run::<G>(&bar, &printer(&bar))))?)
 }

@@ -3,10 +3,13 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
-use super::setup::{GameArgs, PositionArgs, with_game};
+use rayon::prelude::*;
+
+use super::setup::{GameArgs, PositionArgs};
 use super::shared::{CommandResult, ThreadArgs, print_speed};
 use crate::game::perft::{self, LastPly, MAX_DEPTH};
 use crate::game::{Game, Notation};
+use crate::variant::with_game;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    with_game!(args.game, G, rules => count(&args, args.position.record::<G>(rules)?.position()))
+    with_game!(args.position.board(args.game.rules)?.line(), line => count(&args, line.position()))
 }
 
 fn count<G: Game>(args: &Args, position: &G) -> CommandResult {
@@ -38,10 +41,24 @@ fn count<G: Game>(args: &Args, position: &G) -> CommandResult {
     if args.depth == 0 {
         return Ok(print_speed(1, start.elapsed())?);
     }
-    let counts = pool.install(|| perft::divide(position, args.depth, last_ply));
+    let counts = pool.install(|| divide(position, args.depth, last_ply));
     let elapsed = start.elapsed();
     for &(mv, lines) in counts.iter().filter(|_| args.divide) {
         writeln!(io::stdout(), "{}: {lines}", position.move_text(mv, Notation::Usi))?;
     }
     Ok(print_speed(counts.iter().map(|(_, lines)| lines).sum(), elapsed)?)
+}
+
+/// The count after each first move, on the current rayon pool. `depth` is at least 1.
+fn divide<G: Game>(position: &G, depth: u32, last_ply: LastPly) -> Vec<(G::Move, u64)> {
+    // Subtrees differ widely in size, so large ones are split again to keep the threads busy.
+    const LARGEST_JOB: u32 = 3;
+    let lines_after = |next: G| match depth - 1 {
+        rest @ ..=LARGEST_JOB => perft::count(&next, rest, last_ply),
+        rest => divide(&next, rest, last_ply).iter().map(|(_, lines)| lines).sum(),
+    };
+    perft::first_moves(position)
+        .into_par_iter()
+        .map(|mv| (mv, lines_after(position.after(mv))))
+        .collect()
 }

@@ -9,11 +9,12 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use super::progress::progress_bar;
-use super::setup::{GameArgs, PositionArgs, with_game};
+use super::setup::{GameArgs, PositionArgs};
 use super::shared::{CommandResult, ThreadArgs, parse_seconds};
 use crate::base::text::decode;
 use crate::game::{Mating, Notation, parse_position, position_lines};
 use crate::mate::{Solution, Solver, Verdict};
+use crate::variant::with_game;
 
 /// Room for some three million problems.
 const MAX_FILE_MEGABYTES: u64 = 256;
@@ -52,10 +53,13 @@ struct SolveSummary {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    with_game!(args.game, G, rules => match &args.file {
-        Some(path) => solve_file::<G>(&args, path, rules),
-        None => solve_one(&args, args.position.record::<G>(rules)?.position()),
-    })
+    let rules = args.game.rules;
+    match &args.file {
+        Some(path) => with_game!(rules, G, own => solve_file::<G>(&args, path, own)),
+        None => {
+            with_game!(args.position.board(rules)?.line(), line => solve_one(&args, line.position()))
+        }
+    }
 }
 
 fn solve_one<G: Mating>(args: &Args, position: &G) -> CommandResult {

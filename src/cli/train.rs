@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use super::progress::{printer, progress_bar};
-use super::setup::GameName;
+use super::setup::GameFlag;
 use super::shared::{CommandResult, ThreadArgs};
-use crate::chu::Chu;
 use crate::nnue::{LANES, MAX_WIDTH, Network};
-use crate::shogi::Shogi;
 use crate::train::trainable::Trainable;
 use crate::train::trainer::{TrainConfig, train};
 use crate::train::untrained;
+use crate::variant::with_game;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,9 +19,8 @@ pub struct Args {
     /// The network to write. It is replaced after each epoch that does better on held-out games
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
-    /// The game
-    #[arg(long, value_enum, default_value_t = GameName::Shogi)]
-    game: GameName,
+    #[command(flatten)]
+    game: GameFlag,
     /// The network to start from [default: one that knows only the material values]
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
@@ -74,10 +72,7 @@ fn number_in(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Cl
 }
 
 pub fn run(args: Args) -> CommandResult {
-    match args.game {
-        GameName::Shogi => run_for::<Shogi>(&args),
-        GameName::Chu => run_for::<Chu>(&args),
-    }
+    with_game!(args.game.game, G, _ => run_for::<G>(&args))
 }
 
 fn run_for<G: Trainable>(args: &Args) -> CommandResult {

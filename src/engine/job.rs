@@ -3,13 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::board::{Board, with_record};
 use super::constraints::Constraints;
 use super::options::Options;
-use super::reply::{Answer, Decision, Progress};
-use super::tables::Tables;
-use super::{count, solve, think};
-use crate::mate::Verdict;
+use super::resources::Resources;
+use crate::game::Move;
 use crate::search::{Control, Limits};
 
 /// When a job may answer.
@@ -25,8 +22,8 @@ pub enum Mode {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Task {
-    /// Choose a move: one of `among`, if any of those is legal.
-    Search { limits: Limits, among: Vec<String> },
+    /// Choose a move: one of `search_moves`, if any of those is legal.
+    Search { limits: Limits, search_moves: Vec<Move> },
     /// Look for a mate by checks alone.
     Mate { time: Option<Duration> },
     /// Count the lines of this length.
@@ -38,7 +35,7 @@ pub struct Go {
     pub task: Task,
     pub mode: Mode,
     /// A legal move to suppose played first.
-    pub after: Option<String>,
+    pub after: Option<Move>,
 }
 
 /// A request with all that the search thread needs for it.
@@ -56,37 +53,9 @@ impl Job {
     }
 
     /// Gives the search its table back, unless the solver is the likelier to need the memory next.
-    pub fn reclaim_memory(&self, tables: &mut Tables) {
+    pub fn reclaim_memory(&self, resources: &mut Resources) {
         if matches!(self.go.task, Task::Search { .. }) && self.options.tsume_attacker.is_none() {
-            tables.reclaim();
+            resources.reclaim();
         }
-    }
-
-    /// With no board, gives the task's answer for having nothing to say.
-    pub fn run(
-        &self,
-        board: Option<Board>,
-        tables: &mut Tables,
-        report: &dyn Fn(Progress),
-    ) -> Answer {
-        let board = board.and_then(|mut board| {
-            self.go.after.iter().all(|mv| board.play(mv).is_ok()).then_some(board)
-        });
-        let Some(Board { record, .. }) = board else {
-            return match self.go.task {
-                Task::Search { .. } => Answer::Decision(Decision::Resign),
-                Task::Mate { .. } => Answer::Mate(Ok(Verdict::Timeout)),
-                Task::Perft { .. } => Answer::Count { by_move: Vec::new(), total: 0 },
-            };
-        };
-        with_record!(record, record => match &self.go.task {
-            Task::Search { limits, among } => {
-                Answer::Decision(think::decide(self, record, *limits, among, tables, report))
-            }
-            Task::Mate { time } => {
-                Answer::Mate(solve::solve(self, record.position(), *time, tables, report))
-            }
-            Task::Perft { depth } => count::divide(self, record.position(), *depth),
-        })
     }
 }

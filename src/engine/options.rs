@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::constraints::{Constraints, Declaration};
 use crate::base::{Colour, Score};
-use crate::{chu, shogi};
+use crate::variant::{IMPASSE, PROMOTE_ON_ENTRY, Rules, Variant};
 
 /// Full strength.
 pub const MAX_LEVEL: i32 = 20;
@@ -12,17 +12,9 @@ pub const MAX_LEVEL: i32 = 20;
 /// Where `resign` gives up when `resign_score` is not set.
 const HOPELESS: Score = 2500;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GameKind {
-    Shogi,
-    Chu,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
-    pub game: GameKind,
-    pub chu: chu::Rules,
-    pub impasse: shogi::Impasse,
+    pub rules: Rules,
     pub hash_megabytes: i32,
     pub threads: i32,
     pub ponder: bool,
@@ -48,9 +40,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
-            game: GameKind::Shogi,
-            chu: chu::Rules::default(),
-            impasse: shogi::Impasse::Points27,
+            rules: Variant::USI_DEFAULT.into(),
             hash_megabytes: 64,
             threads: 1,
             ponder: false,
@@ -74,23 +64,16 @@ impl Options {
         Duration::from_millis(self.overhead_ms as u64)
     }
 
-    pub(super) fn shogi_rules(&self, constraints: Constraints) -> shogi::Rules {
-        let playable = constraints.declaration != Declaration::Ignored
-            || self.impasse == shogi::Impasse::TryRule;
-        shogi::Rules { impasse: if playable { self.impasse } else { shogi::Impasse::None } }
-    }
-
-    pub(super) fn chu_rules(&self, constraints: Constraints) -> chu::Rules {
-        let promote_on_entry = self.chu.promote_on_entry || constraints.presumes_promote_on_entry;
-        chu::Rules { promote_on_entry, ..self.chu }
-    }
-
-    /// Whether the chosen game is played by the same rules under `other`.
-    pub(super) fn has_rules_of(&self, other: &Self) -> bool {
-        match self.game {
-            GameKind::Shogi => self.impasse == other.impasse,
-            GameKind::Chu => self.chu == other.chu,
+    /// The rules as they hold with this client.
+    pub(super) fn rules_under(&self, constraints: Constraints) -> Rules {
+        let mut rules = self.rules;
+        if constraints.declaration == Declaration::Ignored && IMPASSE.value(rules) != "try-rule" {
+            rules = IMPASSE.with(rules, "none");
         }
+        if constraints.presumes_promote_on_entry {
+            rules = PROMOTE_ON_ENTRY.with(rules, "true");
+        }
+        rules
     }
 
     pub(super) fn resigns_at(&self, score: Score) -> bool {

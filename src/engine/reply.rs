@@ -1,51 +1,31 @@
-//! What a job reports. Moves are written in the client's notation.
+//! What a job reports.
 
-use std::time::Duration;
-
-use crate::base::Score;
-use crate::mate::{MemoryError, Verdict};
-use crate::search::Bound;
+use crate::base::ResourceError;
+use crate::game::Move;
+use crate::mate::Verdict;
+use crate::search::Report;
 
 pub enum Reply {
-    Progress(Progress),
+    Progress(Report),
     /// The job's last word.
     Answer(Answer),
-}
-
-#[derive(Clone, Debug)]
-pub struct Progress {
-    /// Best first.
-    pub variations: Vec<Variation>,
-    pub nodes: u64,
-    pub elapsed: Duration,
-    /// In thousandths.
-    pub hash_full: u32,
-}
-
-#[derive(Clone, Debug)]
-pub struct Variation {
-    pub depth: u32,
-    pub selective_depth: u32,
-    pub score: Score,
-    pub bound: Bound,
-    pub moves: Vec<String>,
 }
 
 #[derive(Debug)]
 pub enum Answer {
     Decision(Decision),
     /// The lines after each first move, and their total.
-    Count {
-        by_move: Vec<(String, u64)>,
+    Perft {
+        by_move: Vec<(Move, u64)>,
         total: u64,
     },
-    CountStopped,
-    Mate(Result<Verdict<String>, MemoryError>),
+    PerftStopped,
+    Mate(Result<Verdict, ResourceError>),
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Decision {
-    Move { best: String, expected_reply: Option<String> },
+    Move { best: Move, ponder: Option<Move> },
     Declare,
     Resign,
 }

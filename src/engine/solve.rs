@@ -2,16 +2,14 @@
 
 use std::time::Duration;
 
-use super::board::move_texts;
 use super::job::{Job, Mode};
-use super::reply::{Progress, Variation};
-use super::tables::Tables;
-use crate::base::Score;
+use super::resources::Resources;
 use crate::base::isa::Plain;
 use crate::base::score::{MATE, WON};
+use crate::base::{ResourceError, Score};
 use crate::game::{Game, Mating};
-use crate::mate::{MemoryError, Solution, Solver, Verdict};
-use crate::search::{Bound, Limits};
+use crate::mate::{Solution, Solver, Verdict};
+use crate::search::{Bound, Limits, PvLine, Report};
 
 /// What the solver gets where the client names no time: for a move, or for shortening a mate.
 const SPARE_TIME: Duration = Duration::from_secs(2);
@@ -21,18 +19,14 @@ pub(super) fn solve<G: Mating>(
     job: &Job,
     position: &G,
     time: Option<Duration>,
-    tables: &mut Tables,
-    report: &dyn Fn(Progress),
-) -> Result<Verdict<String>, MemoryError> {
-    let solution = attack(job, tables.solver()?, position, time);
-    Ok(match solution.verdict {
-        Verdict::Mate(line) => {
-            report(progress(job, position, &line, solution.nodes));
-            Verdict::Mate(move_texts(position, &line, job.constraints.notation))
-        }
-        Verdict::NoMate => Verdict::NoMate,
-        Verdict::Timeout => Verdict::Timeout,
-    })
+    resources: &mut Resources,
+    report: &dyn Fn(Report),
+) -> Result<Verdict, ResourceError> {
+    let solution = attack(job, resources.solver()?, position, time);
+    if let Verdict::Mate(line) = &solution.verdict {
+        report(progress::<G>(job, line, solution.nodes));
+    }
+    Ok(solution.map(G::unpack_move).verdict)
 }
 
 /// The solver's choice among `moves`, for either side, if the `Tsume` side mates by force.
@@ -41,8 +35,8 @@ pub(super) fn tsume_move<G: Mating>(
     position: &G,
     moves: &[G::Move],
     limits: Limits,
-    tables: &mut Tables,
-    report: &dyn Fn(Progress),
+    resources: &mut Resources,
+    report: &dyn Fn(Report),
 ) -> Option<G::Move> {
     let attacks = position.side() == job.options.tsume_attacker?;
     if !attacks && !position.in_check(Plain) {
@@ -51,7 +45,7 @@ pub(super) fn tsume_move<G: Mating>(
     // Half of the move's time is left for an ordinary search, in case there is no mate.
     let time = limits.longest(position.ply(), G::TYPICAL_PLIES).unwrap_or(SPARE_TIME) / 2;
     let deadline = (job.go.mode != Mode::Analyse).then_some(time);
-    let solver = tables.solver().ok()?;
+    let solver = resources.solver().ok()?;
     let (line, nodes) = if attacks {
         mate(attack(job, solver, position, deadline))?
     } else {
@@ -59,7 +53,7 @@ pub(super) fn tsume_move<G: Mating>(
     };
     // The solver knows nothing of the game's history, which may ban its move.
     let first = line.first().copied().filter(|mv| moves.contains(mv))?;
-    report(progress(job, position, &line, nodes));
+    report(progress::<G>(job, &line, nodes));
     Some(first)
 }
 
@@ -116,14 +110,14 @@ fn mate<M>(solution: Solution<M>) -> Option<(Vec<M>, u64)> {
 }
 
 /// The attacker makes a line's last move, so its length tells who is to move.
-fn progress<G: Game>(job: &Job, position: &G, line: &[G::Move], nodes: u64) -> Progress {
+fn progress<G: Game>(job: &Job, line: &[G::Move], nodes: u64) -> Report {
     let win = (MATE - line.len() as Score).max(WON);
-    let variation = Variation {
+    let pv = PvLine {
         depth: line.len() as u32,
         selective_depth: line.len() as u32,
         score: if line.len() % 2 == 1 { win } else { -win },
         bound: Bound::Exact,
-        moves: move_texts(position, line, job.constraints.notation),
+        moves: line.iter().copied().map(G::unpack_move).collect(),
     };
-    Progress { variations: vec![variation], nodes, elapsed: job.control.elapsed(), hash_full: 0 }
+    Report { lines: vec![pv], nodes, elapsed: job.control.elapsed(), hash_full: 0 }
 }

@@ -109,37 +109,3 @@ pub fn parse_ply(fields: &[&str], side: Colour, notation: Notation) -> Result<u3
         Notation::XBoard => 2 * number.saturating_sub(1) + side.index() as u32,
     })
 }
-
-/// A square as its row from the top and its column from the left, both from 0.
-pub type Cell = (usize, usize);
-
-pub fn square_name((row, column): Cell, size: usize, notation: Notation) -> String {
-    let letter = |index: usize| char::from(b'a' + index as u8);
-    match notation {
-        Notation::Usi => format!("{}{}", size - column, letter(row)),
-        Notation::XBoard => format!("{}{}", letter(column), size - row),
-    }
-}
-
-/// Reads a square from the front of `text`, and returns it with what follows.
-pub fn split_square(text: &str, size: usize, notation: Notation) -> Option<(Cell, &str)> {
-    fn letter(text: &str, size: usize) -> Option<(usize, &str)> {
-        let index = usize::from(text.bytes().next()?.checked_sub(b'a')?);
-        (index < size).then(|| (index, &text[1..]))
-    }
-    fn number(text: &str, size: usize) -> Option<(usize, &str)> {
-        let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-        let number = digits.parse().ok().filter(|_| !digits.starts_with('0'))?;
-        Some((size.checked_sub(number)?, rest))
-    }
-    match notation {
-        Notation::Usi => {
-            let (column, rest) = number(text, size)?;
-            letter(rest, size).map(|(row, rest)| ((row, column), rest))
-        }
-        Notation::XBoard => {
-            let (column, rest) = letter(text, size)?;
-            number(rest, size).map(|(row, rest)| ((row, column), rest))
-        }
-    }
-}

@@ -61,3 +61,15 @@ pub enum MoveError {
     #[error("illegal move '{0}': the game is over")]
     GameOver(String),
 }
+
+impl MoveError {
+    /// The same error, about the move as it was written.
+    pub(crate) fn quoting(mut self, written: &str) -> Self {
+        let (Self::Malformed(text)
+        | Self::Illegal(text)
+        | Self::Repeats(text)
+        | Self::GameOver(text)) = &mut self;
+        written.clone_into(text);
+        self
+    }
+}

@@ -2,7 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::{Game, MoveError, Notation, Outcome, Reason};
+use super::{Game, Move, MoveError, Notation, Outcome, Reason};
+
+/// Which moves from outside are taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strictness {
+    /// Legal moves, while the game goes on.
+    Referee,
+    /// What a client says was played. Clients differ on when a game ends, and a server may
+    /// [let an illegal move through](Game::pack_played_move).
+    Client,
+}
 
 /// A starting position and the legal moves played from it.
 #[derive(Clone)]
@@ -59,31 +69,32 @@ impl<G: Game> GameLine<G> {
         moves
     }
 
-    /// Reads a move that may be played now.
-    pub fn parse_move(&self, text: &str, notation: Notation) -> Result<G::Move, MoveError> {
-        let mv = self.parse_continuation(text, notation)?;
-        match self.outcome() {
-            Some(_) => Err(MoveError::GameOver(text.to_owned())),
-            None => Ok(mv),
-        }
+    /// Packs a move from outside, if it may be played now.
+    pub fn check(&self, mv: Move, strictness: Strictness) -> Result<G::Move, MoveError> {
+        let packed = match strictness {
+            Strictness::Referee => self.position().pack_move(mv),
+            Strictness::Client => self.position().pack_played_move(mv),
+        };
+        let error = match packed {
+            None => MoveError::Illegal,
+            Some(packed) if self.is_banned(packed) => MoveError::Repeats,
+            Some(_) if strictness == Strictness::Referee && self.outcome().is_some() => {
+                MoveError::GameOver
+            }
+            Some(packed) => return Ok(packed),
+        };
+        Err(error(mv.to_string()))
     }
 
-    /// Reads any spelling of one of the [`continuations`](Self::continuations).
-    pub fn parse_continuation(&self, text: &str, notation: Notation) -> Result<G::Move, MoveError> {
-        self.unless_banned(self.position().parse_move(text, notation)?, text)
-    }
-
-    /// Reads a move that a client says was played: a continuation, or one that only
-    /// [a server allows](Game::parse_played_move).
-    pub fn parse_played_move(&self, text: &str, notation: Notation) -> Result<G::Move, MoveError> {
-        self.unless_banned(self.position().parse_played_move(text, notation)?, text)
-    }
-
-    /// Plays a move from outside, if it may be played now.
-    pub fn play_text(&mut self, text: &str, notation: Notation) -> Result<G::Move, MoveError> {
-        let mv = self.parse_move(text, notation)?;
-        self.play(mv);
-        Ok(mv)
+    /// Reads and [checks](Self::check) a move. An error quotes it as it was written.
+    pub fn parse_move(
+        &self,
+        text: &str,
+        notation: Notation,
+        strictness: Strictness,
+    ) -> Result<G::Move, MoveError> {
+        let mv = self.position().read_move(text, notation)?;
+        self.check(mv, strictness).map_err(|error| error.quoting(text))
     }
 
     /// Plays a legal move, trusting the caller.
@@ -107,11 +118,8 @@ impl<G: Game> GameLine<G> {
         self.position().bans_repeats() && self.occurrences(&self.position().after(mv)) > 0
     }
 
-    fn unless_banned(&self, mv: G::Move, text: &str) -> Result<G::Move, MoveError> {
-        if self.is_banned(mv) { Err(MoveError::Repeats(text.to_owned())) } else { Ok(mv) }
-    }
-
-    fn occurrences(&self, position: &G) -> u32 {
+    /// How often the line has been in this position.
+    pub fn occurrences(&self, position: &G) -> u32 {
         self.occurrences.get(&position.repetition_key()).copied().unwrap_or(0)
     }
 }

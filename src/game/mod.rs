@@ -6,29 +6,43 @@
 //! | [`Searchable`] | Checks, static exchange evaluation (SEE), null moves and repetition |
 //! | [`MoveOrdering`] | How the history tables index a move |
 //! | [`Mating`] | Checks and defences, for the mate solver |
+//! | [`Disputes`] | Legal moves that a referee may rule against |
+//! | `Training` | Settings for self-play and training |
 
 pub mod board_text;
+mod disputes;
 mod error;
 mod line;
 mod mating;
+mod moves;
 mod notation;
 mod ordering;
 mod outcome;
 pub mod perft;
+mod piece;
 mod piece_square;
 #[cfg(test)]
 pub mod properties;
 mod rules;
 mod search;
 mod setup;
+mod square;
+#[cfg(feature = "cli")]
+mod training;
 
+pub use disputes::{Disputes, RefereeQuirks};
 pub use error::{MoveError, PositionError};
-pub use line::GameLine;
+pub use line::{GameLine, Strictness};
 pub use mating::{Edge, Expansion, Mating, PackedHand, ProofNumbers};
+pub use moves::Move;
 pub use notation::Notation;
 pub use ordering::MoveOrdering;
 pub use outcome::{Outcome, Reason};
+pub use piece::{Piece, PieceKind};
 pub use piece_square::{DirtyPieces, PieceSquare};
 pub use rules::{Game, stage};
-pub use search::{Repetition, Searchable};
+pub use search::{CorrectionClass, Repetition, Searchable};
 pub use setup::{SetupError, parse_position, position_lines};
+pub use square::Square;
+#[cfg(feature = "cli")]
+pub use training::Training;

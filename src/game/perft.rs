@@ -2,8 +2,6 @@
 
 use std::hint::black_box;
 
-use rayon::prelude::*;
-
 use super::{Game, stage};
 use crate::base::isa::dispatch;
 use crate::base::{Counter, Isa, MoveList};
@@ -30,18 +28,8 @@ pub fn count<G: Game>(position: &G, depth: u32, last_ply: LastPly) -> u64 {
     }
 }
 
-/// The [`count`] after each first move, on the current rayon pool. `depth` is at least 1.
-pub fn divide<G: Game>(position: &G, depth: u32, last_ply: LastPly) -> Vec<(G::Move, u64)> {
-    // Subtrees differ widely in size, so large ones are split again to keep the threads busy.
-    const LARGEST_JOB: u32 = 3;
-    let lines_after = |next: G| match depth - 1 {
-        rest @ ..=LARGEST_JOB => count(&next, rest, last_ply),
-        rest => divide(&next, rest, last_ply).iter().map(|(_, lines)| lines).sum(),
-    };
-    first_moves(position).into_par_iter().map(|mv| (mv, lines_after(position.after(mv)))).collect()
-}
-
-fn first_moves<G: Game>(position: &G) -> Vec<G::Move> {
+/// None once the position alone ends the game.
+pub fn first_moves<G: Game>(position: &G) -> Vec<G::Move> {
     if position.decided().is_some() { Vec::new() } else { position.moves() }
 }
 
@@ -55,7 +43,7 @@ fn walk<G: Game, I: Isa, const LIST: bool>(isa: I, position: &G, depth: u32) -> 
                 return 0;
             }
             let (mut moves, mut leaves) = (MoveList::new(), MoveList::new());
-            position.generate::<{ stage::ALL }, I>(isa, &mut moves.writer());
+            list_moves(isa, position, &mut moves);
             let mut lines = Counter(0);
             for &mv in moves.iter() {
                 let mut next = *position;
@@ -65,8 +53,7 @@ fn walk<G: Game, I: Isa, const LIST: bool>(isa: I, position: &G, depth: u32) -> 
                 } else if next.decided().is_some() {
                     continue;
                 } else if LIST {
-                    leaves.clear();
-                    next.generate::<{ stage::ALL }, I>(isa, &mut leaves.writer());
+                    list_moves(isa, &next, &mut leaves);
                     lines.0 += black_box(&*leaves).len() as u64;
                 } else {
                     next.generate::<{ stage::ALL }, I>(isa, &mut lines);
@@ -75,4 +62,16 @@ fn walk<G: Game, I: Isa, const LIST: bool>(isa: I, position: &G, depth: u32) -> 
             lines.0
         },
     )
+}
+
+/// Out of line, so that the generator is compiled once for both uses.
+#[inline(always)]
+fn list_moves<G: Game, I: Isa>(isa: I, position: &G, moves: &mut MoveList<G::Move>) {
+    isa.enter(
+        #[inline(always)]
+        || {
+            moves.clear();
+            position.generate::<{ stage::ALL }, I>(isa, &mut moves.writer());
+        },
+    );
 }

@@ -1,6 +1,9 @@
 //! The rules of a game: its positions, its moves, and how it ends.
 
-use super::{DirtyPieces, MoveError, Notation, Outcome, PositionError};
+use super::notation::XBOARD_PASS;
+use super::{
+    DirtyPieces, Move, MoveError, Notation, Outcome, Piece, PieceKind, PositionError, Square,
+};
 use crate::base::isa::Plain;
 use crate::base::{Colour, Isa, MoveWord, Sink};
 
@@ -21,9 +24,14 @@ pub mod stage {
 ///
 /// A `line` is the positions of a game so far, oldest first, and is never empty.
 pub trait Game: Copy + Send + Sync + 'static {
+    /// A [`Move`] packed in 16 bits.
     type Move: MoveWord;
     type Rules: Copy + Default + PartialEq + std::fmt::Debug + Send + Sync;
 
+    /// On the command line, in match logs, in PGN and in XBoard's `variant`.
+    const NAME: &str;
+    /// The value of `USI_Variant`.
+    const USI_NAME: &str;
     /// Files, and ranks.
     const SIZE: usize;
 
@@ -37,17 +45,55 @@ pub trait Game: Copy + Send + Sync + 'static {
     /// The board in ASCII, on several lines, each ending in a newline.
     fn diagram(&self) -> String;
 
-    /// Reads any spelling of a move that is legal here, leaving aside the game's history and its
-    /// end. [`GameLine::parse_move`](super::GameLine::parse_move) knows those.
-    fn parse_move(&self, text: &str, notation: Notation) -> Result<Self::Move, MoveError>;
+    /// The English name of a kind of piece, if the game has it.
+    fn piece_name(kind: PieceKind) -> Option<&'static str>;
 
-    /// As [`parse_move`](Self::parse_move), for a move that a client says was played. It also
-    /// reads those that the rules forbid but a server is known to let through.
-    fn parse_played_move(&self, text: &str, notation: Notation) -> Result<Self::Move, MoveError> {
-        self.parse_move(text, notation)
+    /// `None` for an empty square, and for one off the board.
+    fn piece_at(&self, square: Square) -> Option<Piece>;
+
+    /// The kinds that a side holds, each with its count, in SFEN's order.
+    fn pieces_in_hand(&self, _: Colour) -> Vec<(PieceKind, usize)> {
+        Vec::new()
     }
 
-    fn move_text(&self, mv: Self::Move, notation: Notation) -> String;
+    /// Packs any spelling of a move that is legal here, leaving aside the game's history and its
+    /// end. [`GameLine`](super::GameLine) knows those.
+    fn pack_move(&self, mv: Move) -> Option<Self::Move>;
+
+    /// As [`pack_move`](Self::pack_move), for a move that a client says was played. It also takes
+    /// those that the rules forbid but a server is known to let through.
+    fn pack_played_move(&self, mv: Move) -> Option<Self::Move> {
+        self.pack_move(mv)
+    }
+
+    fn unpack_move(mv: Self::Move) -> Move;
+
+    /// A move that only passes the turn, if the side to move has one.
+    fn pass_move(&self) -> Option<Self::Move> {
+        None
+    }
+
+    /// Reads a move, legal or not.
+    fn read_move(&self, text: &str, notation: Notation) -> Result<Move, MoveError> {
+        if notation == Notation::XBoard && text == XBOARD_PASS {
+            let pass = self.pass_move().map(Self::unpack_move);
+            return pass.ok_or_else(|| MoveError::Illegal(text.to_owned()));
+        }
+        notation.parse_move(text, Self::SIZE).ok_or_else(|| MoveError::Malformed(text.to_owned()))
+    }
+
+    /// Reads and [packs](Self::pack_move) a move.
+    #[cfg(test)]
+    fn parse_move(&self, text: &str, notation: Notation) -> Result<Self::Move, MoveError> {
+        let mv = self.pack_move(self.read_move(text, notation)?);
+        mv.ok_or_else(|| MoveError::Illegal(text.to_owned()))
+    }
+
+    fn move_text(&self, mv: Self::Move, notation: Notation) -> String {
+        let mv = Self::unpack_move(mv);
+        let captures_on_the_way = mv.via().and_then(|via| self.piece_at(via)).is_some();
+        notation.move_text(mv, captures_on_the_way, Self::SIZE)
+    }
 
     fn side(&self) -> Colour;
 
@@ -69,8 +115,8 @@ pub trait Game: Copy + Send + Sync + 'static {
     fn decided(&self) -> Option<Outcome>;
 
     /// The result if the game has ended in the last position of `line`. The earlier ones matter
-    /// only once it has occurred four times. [`GameLine::outcome`](super::GameLine::outcome) adds the loss of a side whose
-    /// every move would be a banned repeat.
+    /// only once it has occurred four times. [`GameLine::outcome`](super::GameLine::outcome) adds
+    /// the loss of a side whose every move would be a banned repeat.
     fn outcome(line: &[Self]) -> Option<Outcome>;
 
     /// Equal in the positions that the rules of repetition count as the same.

@@ -20,6 +20,16 @@ pub enum Repetition {
     Banned,
 }
 
+/// The groups of pieces that correction history hashes apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CorrectionClass {
+    Pawn,
+    Royal,
+    /// One of the few kinds that dominate the board.
+    Major,
+    Minor,
+}
+
 /// The hot routines of a search. Each is `#[inline(always)]`, or wraps itself in [`Isa::enter`].
 ///
 /// A search treats a sole chu royal as a king that may not be left attacked, so that having no
@@ -34,6 +44,11 @@ pub trait Searchable: Game {
     /// Whether [`key_after`](Self::key_after) is so cheap that it pays to prefetch a move's
     /// transposition table entry before playing it.
     const PREFETCH_TT: bool = false;
+
+    /// What `shishi bench` searches: a position on each line.
+    const BENCH_POSITIONS: &str;
+
+    fn correction_class(kind: usize) -> CorrectionClass;
 
     /// Hashes the board and the side to move. Positions can repeat only where these keys do.
     fn board_key(&self) -> u64;

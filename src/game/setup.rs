@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::{Game, GameLine, MoveError, Notation, PositionError};
+use super::{Game, GameLine, MoveError, Notation, PositionError, Strictness};
 
 /// Why a position with moves was refused.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -41,10 +41,10 @@ pub fn parse_position<G: Game>(
         words.next_if_eq(&"moves");
         G::start(rules)
     };
-    let mut record = GameLine::new(start);
+    let mut line = GameLine::new(start);
     for (word, number) in words.zip(1..) {
-        let mv = record.parse_played_move(word, notation);
-        record.play(mv.map_err(|error| SetupError::Move { number, error })?);
+        let mv = line.parse_move(word, notation, Strictness::Client);
+        line.play(mv.map_err(|error| SetupError::Move { number, error })?);
     }
-    Ok(record)
+    Ok(line)
 }

@@ -15,9 +15,8 @@ mod stop;
 mod tests;
 mod tt;
 
-use thiserror::Error;
-
-use crate::game::Mating;
+use crate::base::ResourceError;
+use crate::game::{Mating, Move};
 use dfpn::{Dfpn, RootResult};
 use result::{INFINITE_PLIES, Plies};
 use tt::{ProofTable, SearchId};
@@ -29,8 +28,9 @@ const FIRST_BUDGET: u64 = 20_000;
 /// Iterative deepening from one ply gets one node in this many.
 const DEEPENING_SHARE: u64 = 16;
 
+/// Whether the side to move mates by checks alone.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Verdict<M> {
+pub enum Verdict<M = Move> {
     /// Checks and defences, from the first check to mate.
     Mate(Vec<M>),
     /// It is proved that there is none.
@@ -39,18 +39,28 @@ pub enum Verdict<M> {
     Timeout,
 }
 
+/// The answer to a mating problem.
 #[derive(Clone, Debug)]
-pub struct Solution<M> {
+#[non_exhaustive]
+pub struct Solution<M = Move> {
+    /// The mate, if one was found.
     pub verdict: Verdict<M>,
     /// It is proved that no mate is shorter, and that no defence in the line could be better.
     pub is_shortest: bool,
+    /// The positions expanded.
     pub nodes: u64,
 }
 
-/// The system refused the memory for a solver's table.
-#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
-#[error("cannot allocate {0} MB for the mate solver")]
-pub struct MemoryError(usize);
+impl<M> Solution<M> {
+    pub(crate) fn map<N>(self, convert: fn(M) -> N) -> Solution<N> {
+        let verdict = match self.verdict {
+            Verdict::Mate(line) => Verdict::Mate(line.into_iter().map(convert).collect()),
+            Verdict::NoMate => Verdict::NoMate,
+            Verdict::Timeout => Verdict::Timeout,
+        };
+        Solution { verdict, is_shortest: self.is_shortest, nodes: self.nodes }
+    }
+}
 
 /// Solves problems of either game, one at a time, on the caller's thread.
 pub struct Solver {
@@ -59,9 +69,9 @@ pub struct Solver {
 
 impl Solver {
     /// Reserves the memory, but touches it only as problems need it.
-    pub fn new(megabytes: usize) -> Result<Self, MemoryError> {
-        let tt =
-            ProofTable::new(megabytes.saturating_mul(1 << 20)).ok_or(MemoryError(megabytes))?;
+    pub fn new(megabytes: usize) -> Result<Self, ResourceError> {
+        let tt = ProofTable::new(megabytes.saturating_mul(1 << 20))
+            .ok_or(ResourceError::SolverMemory(megabytes))?;
         Ok(Self { tt })
     }
 

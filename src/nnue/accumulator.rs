@@ -118,8 +118,8 @@ impl<'a, G: Nnue> AccumulatorStack<'a, G> {
         ply: usize,
         counts: [usize; 2],
     ) -> Score {
-        self.catch_up(blocks, position, ply, Colour::Sente);
-        self.catch_up(blocks, position, ply, Colour::Gote);
+        self.catch_up(isa, blocks, position, ply, Colour::Sente);
+        self.catch_up(isa, blocks, position, ply, Colour::Gote);
 
         let (us, them) = (position.side(), !position.side());
         let accumulators =
@@ -134,12 +134,19 @@ impl<'a, G: Nnue> AccumulatorStack<'a, G> {
     }
 
     #[inline(always)]
-    fn catch_up(&mut self, blocks: usize, position: &G, ply: usize, colour: Colour) {
+    fn catch_up<I: Isa>(
+        &mut self,
+        isa: I,
+        blocks: usize,
+        position: &G,
+        ply: usize,
+        colour: Colour,
+    ) {
         let perspective = G::GEOMETRY.perspective(colour, position.king_place(colour));
         let mut known = ply;
         while usize::from(self.plies[known].perspectives[colour]) != perspective {
             if known == 0 || ply - known == LONGEST_CATCH_UP {
-                return self.refresh(blocks, position, ply, perspective);
+                return self.refresh(isa, position, ply, perspective);
             }
             known -= 1;
         }
@@ -193,8 +200,20 @@ impl<'a, G: Nnue> AccumulatorStack<'a, G> {
             (perspective as u16, linear);
     }
 
+    /// Out of line, since it is rare.
     #[inline(always)]
-    fn refresh(&mut self, blocks: usize, position: &G, ply: usize, perspective: usize) {
+    fn refresh<I: Isa>(&mut self, isa: I, position: &G, ply: usize, perspective: usize) {
+        isa.enter(
+            #[inline(always)]
+            || match self.network.blocks {
+                2 => self.refresh_at_width(2, position, ply, perspective),
+                blocks => self.refresh_at_width(blocks, position, ply, perspective),
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn refresh_at_width(&mut self, blocks: usize, position: &G, ply: usize, perspective: usize) {
         let side = perspective % 2;
         let (accumulators, linear) =
             self.refresh_cache.refresh(self.network, blocks, position, perspective);

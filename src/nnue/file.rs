@@ -7,17 +7,16 @@ use std::path::{Path, PathBuf};
 use bytemuck::{Pod, Zeroable};
 use thiserror::Error;
 
+use super::features::Geometry;
 use super::game::Nnue;
 use super::network::Network;
-use crate::base::file::replace;
-use crate::chu::Chu;
-use crate::shogi::Shogi;
 
 const MAGIC: [u8; 8] = *b"ShishiNN";
 const VERSION: u16 = 1;
 /// Above the size of the widest network, so that a huge file is refused without reading it all.
 const MOST_BYTES: u64 = 32 << 20;
 
+/// Why a network could not be read or written.
 #[derive(Debug, Error)]
 #[error("{}: {fault}", path.display())]
 pub struct NetworkError {
@@ -39,8 +38,8 @@ pub(super) enum Fault {
     Length(usize),
     #[error("the network is damaged: its checksum is wrong")]
     Checksum,
-    #[error("the network is for the other game")]
-    Game,
+    #[error("the network is for another game, on a board of {0} files")]
+    Game(u16),
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -56,24 +55,24 @@ struct Header {
 }
 
 impl Network {
-    /// Reads a network for either game.
-    pub fn load(path: &Path) -> Result<Self, NetworkError> {
+    /// Reads a network for any of these games.
+    pub fn load(path: &Path, games: &[Geometry]) -> Result<Self, NetworkError> {
         let read = || {
             let mut bytes = Vec::new();
             File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
-            Self::from_bytes(&bytes)
+            Self::from_bytes(&bytes, games)
         };
         read().map_err(|fault| NetworkError { path: path.to_owned(), fault })
     }
 
     pub fn load_for<G: Nnue>(path: &Path) -> Result<Self, NetworkError> {
-        let network = Some(Self::load(path)?).filter(Self::suits::<G>);
-        network.ok_or_else(|| NetworkError { path: path.to_owned(), fault: Fault::Game })
+        Self::load(path, &[G::GEOMETRY])
     }
 
     /// Replaces the file in one step, so that it is whole whenever the program is killed.
+    #[cfg(feature = "cli")]
     pub fn save(&self, path: &Path) -> Result<(), NetworkError> {
-        let saved = replace(path, &self.to_bytes());
+        let saved = crate::base::file::replace(path, &self.to_bytes());
         saved.map_err(|error| NetworkError { path: path.to_owned(), fault: error.into() })
     }
 
@@ -90,7 +89,7 @@ impl Network {
         [bytemuck::bytes_of(&header), weights].concat()
     }
 
-    pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, Fault> {
+    pub(super) fn from_bytes(bytes: &[u8], games: &[Geometry]) -> Result<Self, Fault> {
         let parts =
             bytes.split_at_checked(size_of::<Header>()).filter(|_| bytes.starts_with(&MAGIC));
         let (header, weights) = parts.ok_or(Fault::Foreign)?;
@@ -99,13 +98,12 @@ impl Network {
         if version != VERSION {
             return Err(Fault::Version(version));
         }
-        let geometry = [Shogi::GEOMETRY, Chu::GEOMETRY].into_iter().find(|geometry| {
-            geometry.size == usize::from(board_size)
-                && geometry.features() - geometry.first_feature() + Self::EXTRA_ROWS
-                    == usize::from(rows)
-                && Self::is_valid_width(width.into())
-        });
-        let geometry = geometry.ok_or(Fault::Shape { board_size, rows, width })?;
+        let geometry = games.iter().find(|geometry| geometry.size == usize::from(board_size));
+        let geometry = *geometry.ok_or(Fault::Game(board_size))?;
+        let expected_rows = geometry.features() - geometry.first_feature() + Self::EXTRA_ROWS;
+        if usize::from(rows) != expected_rows || !Self::is_valid_width(width.into()) {
+            return Err(Fault::Shape { board_size, rows, width });
+        }
         let length = usize::from(rows) * usize::from(width) * size_of::<i16>();
         if weights.len() != length {
             return Err(Fault::Length(header.len() + length));

@@ -3,7 +3,7 @@
 use super::features::{Geometry, UnpackedPieceSquare};
 use super::network::Network;
 use super::threats::{FeatureGroup, ThreatFeature};
-use crate::base::{Colour, Isa, Score};
+use crate::base::{Colour, Isa};
 use crate::game::{PieceSquare, Searchable};
 
 /// A game as a network sees it.
@@ -25,17 +25,6 @@ pub trait Nnue: Searchable {
 
     /// Shows `visit` each active threat feature, with the side whose perspective it belongs to.
     fn threat_features<I: Isa>(&self, isa: I, visit: impl FnMut(Colour, ThreatFeature));
-
-    /// What a kind is worth before any training.
-    fn material(kind: usize) -> Score;
-
-    /// Kinds that move alike have one number, and share weights in training. The pawn's is 0.
-    fn family(kind: usize) -> usize;
-
-    fn is_royal(kind: usize) -> bool;
-
-    /// Whether a kind is among the few that dominate the board.
-    fn is_strong(kind: usize) -> bool;
 }
 
 impl Network {

@@ -41,12 +41,12 @@ impl Block {
 pub fn screlu_dot<I: Isa>(_: I, accumulators: [&Block; 2], weights: [&Block; 2]) -> i32 {
     #[cfg(target_arch = "x86_64")]
     match I::SET {
-        // SAFETY: the token proves that the CPU has AVX-512.
         crate::base::isa::InstructionSet::Avx512 => {
+            // SAFETY: the token proves that the CPU has AVX-512.
             return unsafe { x86::avx512(accumulators, weights) };
         }
-        // SAFETY: the token proves that the CPU has AVX2.
         crate::base::isa::InstructionSet::Avx2 => {
+            // SAFETY: the token proves that the CPU has AVX2.
             return unsafe { x86::avx2(accumulators, weights) };
         }
         _ => {}

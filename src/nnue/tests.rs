@@ -94,9 +94,12 @@ fn a_file_is_read_back_whole_or_refused() {
     let network = random_network::<Shogi>(2 * LANES);
     let bytes = network.to_bytes();
     assert_eq!(bytes[..16], *b"ShishiNN\x01\0\x09\0\x69\x1d\x40\0");
-    assert_eq!(Network::from_bytes(&bytes).unwrap().weights(), network.weights());
+    assert_eq!(
+        Network::from_bytes(&bytes, &[Shogi::GEOMETRY]).unwrap().weights(),
+        network.weights()
+    );
 
-    let fault = |bytes: &[u8]| Network::from_bytes(bytes).err().unwrap();
+    let fault = |bytes: &[u8]| Network::from_bytes(bytes, &[Shogi::GEOMETRY]).err().unwrap();
     let with_flipped = |at: usize| {
         let mut bytes = bytes.clone();
         bytes[at] ^= 2;
@@ -105,7 +108,8 @@ fn a_file_is_read_back_whole_or_refused() {
     assert!(matches!(fault(b""), Fault::Foreign));
     assert!(matches!(with_flipped(0), Fault::Foreign));
     assert!(matches!(with_flipped(8), Fault::Version(3)));
-    for at in [10, 12, 14] {
+    assert!(matches!(with_flipped(10), Fault::Game(11)));
+    for at in [12, 14] {
         assert!(matches!(with_flipped(at), Fault::Shape { .. }));
     }
     assert!(matches!(with_flipped(5000), Fault::Checksum));
@@ -121,7 +125,7 @@ fn version_1_total<G: Nnue>(board_size: u16, rows: u16, sfens: [&str; 2]) -> i64
     let shape = [1, board_size, rows, width].map(u16::to_le_bytes).concat();
     let checksum = crc32fast::hash(&weights).to_le_bytes();
     let bytes = [&b"ShishiNN"[..], &shape, &checksum, &weights].concat();
-    let network = Network::from_bytes(&bytes).unwrap();
+    let network = Network::from_bytes(&bytes, &[G::GEOMETRY]).unwrap();
 
     let children = |position: G| position.moves().into_iter().map(move |mv| position.after(mv));
     let roots = sfens.map(|sfen| G::from_text(sfen, Notation::Usi, Default::default()).unwrap());

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::Dialect;
+use super::dialect::Dialect;
 use crate::engine::{Constraints, Declaration};
 use crate::game::Reason;
 
@@ -26,8 +26,8 @@ type Pattern = &'static str;
 
 struct Profile {
     dialect: Dialect,
-    /// Any of these runs of successive lines gives it away. With none, it is always assumed.
-    signs: &'static [&'static [Pattern]],
+    /// Runs of successive lines, any of which identifies it. With none, it is always assumed.
+    signatures: &'static [&'static [Pattern]],
     /// A line that shows, for good, that this is another program.
     never_sends: Option<Pattern>,
     /// A line after which it has to be recognised again.
@@ -36,12 +36,12 @@ struct Profile {
 }
 
 const fn any_client_of(dialect: Dialect) -> Profile {
-    Profile { dialect, signs: &[], never_sends: None, leaves_at: None, needs: |_| {} }
+    Profile { dialect, signatures: &[], never_sends: None, leaves_at: None, needs: |_| {} }
 }
 
 /// It names the game only after `isready`, goes straight on to play, and always gives a time.
 const LISHOGI_BOT: Profile = Profile {
-    signs: &[
+    signatures: &[
         &["isready", "setoption USI_Variant", "position moves", "go movetime"],
         &["isready", "setoption USI_Variant", "position moves", "go btime wtime"],
     ],
@@ -71,7 +71,7 @@ const CUTECHESS_UCI: Profile = Profile {
 
 /// It has no board to click on, and gives gote the first move by a move from chess.
 const CUTECHESS_XBOARD: Profile = Profile {
-    signs: &[&["rejected highlight"], &["variant shogi", "force", "b2b3"]],
+    signatures: &[&["rejected highlight"], &["variant shogi", "force", "b2b3"]],
     needs: |needs| {
         // It scores a declaration as a false claim.
         needs.play.declaration = Declaration::Ignored;
@@ -83,9 +83,9 @@ const CUTECHESS_XBOARD: Profile = Profile {
 /// XBoard and WinBoard do not say whether their referee is on.
 const XBOARD: Profile = Profile {
     needs: |needs| {
-        needs.play.self_check_forfeits = true;
-        needs.play.stalemate_draws = true;
-        needs.play.disputes_counter_strikes = true;
+        needs.play.referee.self_check_forfeits = true;
+        needs.play.referee.stalemate_draws = true;
+        needs.play.referee.disputes_counter_strikes = true;
         // The referee knows neither bare kings nor banned repetitions.
         needs.disputed_wins = &[Reason::BareKing, Reason::Perpetual, Reason::NoMove];
         // It takes these for a shell's complaint, and drops the engine.
@@ -103,7 +103,7 @@ const XBOARD: Profile = Profile {
 
 /// An opponent whose `Promote on entry` is on by default, and that refuses any other promotion.
 const HACHU: Profile = Profile {
-    signs: &[&["name HaChu"]],
+    signatures: &[&["name HaChu"]],
     leaves_at: Some("new"),
     needs: |needs| needs.play.presumes_promote_on_entry = true,
     ..any_client_of(Dialect::XBoard)
@@ -113,13 +113,12 @@ const PROFILES: &[Profile] = &[LISHOGI_BOT, CUTECHESS_UCI, CUTECHESS_XBOARD, XBO
 
 /// Tells from a conversation's lines who is at the other end.
 pub struct Recogniser {
-    dialect: Dialect,
     candidates: Vec<Candidate>,
 }
 
 struct Candidate {
     profile: &'static Profile,
-    /// For each sign, how many of its lines have just come.
+    /// For each signature, how many of its lines have just come.
     matched: Vec<usize>,
     is_present: bool,
 }
@@ -129,15 +128,15 @@ impl Recogniser {
         let profiles = PROFILES.iter().filter(|profile| profile.dialect == dialect);
         let candidates = profiles.map(|profile| Candidate {
             profile,
-            matched: vec![0; profile.signs.len()],
-            is_present: profile.signs.is_empty(),
+            matched: vec![0; profile.signatures.len()],
+            is_present: profile.signatures.is_empty(),
         });
-        Self { dialect, candidates: candidates.collect() }
+        Self { candidates: candidates.collect() }
     }
 
     pub fn needs(&self) -> Needs {
         let mut needs = Needs {
-            play: Constraints::new(self.dialect.notation()),
+            play: Constraints::default(),
             ponder_time_includes_byoyomi: false,
             dummy_move: None,
             disputed_wins: &[],
@@ -156,10 +155,11 @@ impl Recogniser {
         self.candidates.retain(|candidate| !candidate.profile.never_sends.is_some_and(fits_line));
         for Candidate { profile, matched, is_present } in &mut self.candidates {
             *is_present &= !profile.leaves_at.is_some_and(fits_line);
-            for (sign, matched) in profile.signs.iter().zip(matched) {
-                let goes_on = sign.get(*matched).copied().is_some_and(fits_line);
-                *matched = if goes_on { *matched + 1 } else { usize::from(fits_line(sign[0])) };
-                *is_present |= *matched == sign.len();
+            for (signature, matched) in profile.signatures.iter().zip(matched) {
+                let goes_on = signature.get(*matched).copied().is_some_and(fits_line);
+                *matched =
+                    if goes_on { *matched + 1 } else { usize::from(fits_line(signature[0])) };
+                *is_present |= *matched == signature.len();
             }
         }
         Some(self.needs()).filter(|&needs| needs != before)

@@ -33,6 +33,7 @@ pub fn read(mut source: impl BufRead, mut deliver: impl FnMut(Input)) {
             deliver(Input::TooLong(text.split_whitespace().next().unwrap_or_default().to_owned()));
             let _ = source.skip_until(b'\n');
         } else if !text.is_empty() {
+            log::debug!("< {text}");
             deliver(Input::Line(tidy(text), arrived));
         }
         bytes.clear();

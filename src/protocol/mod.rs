@@ -3,9 +3,11 @@
 //! One thread reads lines and another searches. Both post to this one, which does all the writing.
 
 mod clients;
+mod dialect;
 mod input;
 mod options;
 mod output;
+mod session;
 mod usi;
 mod xboard;
 
@@ -14,61 +16,11 @@ use std::io;
 use std::sync::mpsc;
 use std::thread;
 
-use crate::chu::RuleSet;
-use crate::engine::{Engine, GameKind, Letter, Options};
-use crate::game::Notation;
-use crate::shogi::Impasse;
-use clients::{Needs, Recogniser};
+use crate::engine::AsyncEngine;
+use clients::Recogniser;
+use dialect::Dialect;
 use input::Input;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Dialect {
-    Usi,
-    Uci,
-    XBoard,
-}
-
-impl Dialect {
-    fn opened_by(first: &Input) -> Self {
-        match first {
-            Input::Line(line, _) if line == "xboard" => Self::XBoard,
-            Input::Line(line, _) if line == "uci" => Self::Uci,
-            _ => Self::Usi,
-        }
-    }
-
-    fn notation(self) -> Notation {
-        if self == Self::Usi { Notation::Usi } else { Notation::XBoard }
-    }
-
-    fn default_options(self) -> Options {
-        let mut options = Options::default();
-        options.chu.set = if self == Self::XBoard { RuleSet::Classic } else { RuleSet::Lishogi };
-        match self {
-            Self::Usi => {}
-            Self::Uci => options.impasse = Impasse::None,
-            Self::XBoard => options.game = GameKind::Chu,
-        }
-        options
-    }
-}
-
-const ENGINE_NAME: &str = concat!("Shishi ", env!("CARGO_PKG_VERSION"));
-
-enum Event {
-    Input(Input),
-    /// The next line shows who is at the other end.
-    Recognised(Needs),
-    Engine(Letter),
-}
-
-/// One client's conversation.
-trait Session {
-    fn handle(&mut self, event: Event);
-
-    /// Whether the client has quit, or has stopped listening.
-    fn is_over(&self) -> bool;
-}
+use session::{Event, Session};
 
 /// Serves a client until it quits or its input ends.
 pub fn serve() -> Result<(), Box<dyn Error>> {
@@ -80,10 +32,10 @@ pub fn serve() -> Result<(), Box<dyn Error>> {
     let Ok(Event::Input(first)) = events.recv() else { return Ok(()) };
 
     let dialect = Dialect::opened_by(&first);
-    let post = move |letter| drop(sender.send(Event::Engine(letter)));
+    let post = move |message| drop(sender.send(Event::Engine(message)));
     let recogniser = Recogniser::new(dialect);
     let needs = recogniser.needs();
-    let engine = Engine::new(needs.play, dialect.default_options(), post)?;
+    let engine = AsyncEngine::new(needs.play, dialect.default_options(), post)?;
     let events = std::iter::once(Event::Input(first)).chain(events);
     match dialect {
         Dialect::XBoard => converse(xboard::XBoard::new(engine, needs), recogniser, events),

@@ -5,11 +5,10 @@ use std::path::Path;
 
 use thiserror::Error;
 
-use super::Dialect;
+use super::dialect::Dialect;
 use crate::base::Colour;
-use crate::chu::RuleSet;
-use crate::engine::{GameKind, MAX_LEVEL, Options};
-use crate::shogi::Impasse;
+use crate::engine::{MAX_LEVEL, Options};
+use crate::variant::{RULE_OPTIONS, RuleOption, Variant, is_same_word};
 
 pub const MAX_HASH_MEGABYTES: i32 = 1 << 20;
 pub const MAX_THREADS: i32 = 512;
@@ -30,55 +29,39 @@ pub enum OptionError {
     Value { name: String, expected: String, value: String },
 }
 
-enum Kind {
+#[derive(Clone)]
+enum OptionKind {
     Check(fn(&mut Options) -> &mut bool),
     Spin(RangeInclusive<i32>, fn(&mut Options) -> &mut i32),
-    Combo(&'static [Choice]),
+    /// The choice of game.
+    Game,
+    /// Which side solves for mate, if either.
+    Tsume,
+    Rule(&'static RuleOption),
 }
 
-/// A combo's value, and what choosing it does.
-type Choice = (&'static str, fn(&mut Options));
-
-struct Entry {
+#[derive(Clone)]
+struct EngineOption {
     /// Under USI, UCI and XBoard. Empty where the dialect has a command instead, or nothing.
     names: [&'static str; 3],
-    kind: Kind,
+    kind: OptionKind,
 }
 
-const fn named(names: [&'static str; 3], kind: Kind) -> Entry {
-    Entry { names, kind }
+const fn named(names: [&'static str; 3], kind: OptionKind) -> EngineOption {
+    EngineOption { names, kind }
 }
 
-const fn shared(name: &'static str, kind: Kind) -> Entry {
-    Entry { names: [name; 3], kind }
+const fn shared(name: &'static str, kind: OptionKind) -> EngineOption {
+    EngineOption { names: [name; 3], kind }
 }
 
 const VARIANT: [&str; 3] = ["USI_Variant", "UCI_Variant", ""];
 
-const GAMES: &[Choice] =
-    &[("shogi", |o| o.game = GameKind::Shogi), ("chushogi", |o| o.game = GameKind::Chu)];
-
-const RULE_SETS: &[Choice] =
-    &[("classic", |o| o.chu.set = RuleSet::Classic), ("lishogi", |o| o.chu.set = RuleSet::Lishogi)];
-
-const IMPASSES: &[Choice] = &[
-    ("27-point", |o| o.impasse = Impasse::Points27),
-    ("24-point", |o| o.impasse = Impasse::Points24),
-    ("try-rule", |o| o.impasse = Impasse::TryRule),
-    ("none", |o| o.impasse = Impasse::None),
-];
-
-const TSUME_ATTACKERS: &[Choice] = &[
-    ("no", |o| o.tsume_attacker = None),
-    ("Sente mates", |o| o.tsume_attacker = Some(Colour::Sente)),
-    ("Gote mates", |o| o.tsume_attacker = Some(Colour::Gote)),
-];
-
 #[rustfmt::skip]
-const ENTRIES: &[Entry] = {
-    use Kind::{Check, Combo, Spin};
+const OPTIONS: &[EngineOption] = {
+    use OptionKind::{Check, Game, Spin, Tsume};
     &[
-        named(VARIANT, Combo(GAMES)),
+        named(VARIANT, Game),
         named(["USI_Hash", "Hash", ""], Spin(1..=MAX_HASH_MEGABYTES, |o| &mut o.hash_megabytes)),
         named(["Threads", "Threads", ""], Spin(1..=MAX_THREADS, |o| &mut o.threads)),
         named(["USI_Ponder", "Ponder", ""], Check(|o| &mut o.ponder)),
@@ -90,35 +73,37 @@ const ENTRIES: &[Entry] = {
         shared("ResignScore", Spin(0..=30_000, |o| &mut o.resign_score)),
         shared("Contempt", Spin(-200..=200, |o| &mut o.contempt)),
         named(["MaxMovesToDraw", "MaxPlies", "MaxPlies"], Spin(0..=100_000, |o| &mut o.max_plies)),
-        shared("Impasse", Combo(IMPASSES)),
-        shared("Rules", Combo(RULE_SETS)),
-        named(["PromoteOnEntry", "PromoteOnEntry", "Promote on entry"],
-            Check(|o| &mut o.chu.promote_on_entry)),
-        named(["Okazaki", "Okazaki", "Okazaki rule"], Check(|o| &mut o.chu.okazaki)),
-        named(["AllowRepeats", "AllowRepeats", "Allow repeats"],
-            Check(|o| &mut o.chu.allow_repeats)),
-        named(["", "", "Tsume"], Combo(TSUME_ATTACKERS)),
+        named(["", "", "Tsume"], Tsume),
         named(["", "", FIRST_RANK], Spin(0..=1, |o| &mut o.first_rank)),
     ]
 };
 
 /// Options that a client sets by itself, and that would only puzzle a user in its dialog.
-const UNDECLARED: &[Entry] =
-    &[named(["USI_AnalyseMode", "UCI_AnalyseMode", ""], Kind::Check(|o| &mut o.analyse_mode))];
+const UNDECLARED: &[EngineOption] = &[named(
+    ["USI_AnalyseMode", "UCI_AnalyseMode", ""],
+    OptionKind::Check(|o| &mut o.analyse_mode),
+)];
+
+fn declared_options() -> impl Iterator<Item = EngineOption> {
+    let rule = |rule: &'static RuleOption| {
+        named([rule.name, rule.name, rule.xboard_name], OptionKind::Rule(rule))
+    };
+    OPTIONS.iter().cloned().chain(RULE_OPTIONS.map(rule))
+}
 
 /// The lines that declare the dialect's options, with their defaults.
 pub fn declarations(dialect: Dialect) -> impl Iterator<Item = String> {
-    let entries = ENTRIES.iter().filter_map(move |entry| {
-        let name = entry.names[dialect as usize];
+    let declared = declared_options().filter_map(move |option| {
+        let name = option.names[dialect as usize];
         let defaults = dialect.default_options();
         (!name.is_empty()).then(|| match dialect {
             Dialect::XBoard => {
-                format!("feature option=\"{name} {}\"", entry.kind.xboard_form(defaults))
+                format!("feature option=\"{name} {}\"", option.kind.widget(defaults).xboard_form())
             }
-            _ => format!("option name {name} type {}", entry.kind.usi_form(defaults)),
+            _ => format!("option name {name} type {}", option.kind.widget(defaults).usi_form()),
         })
     });
-    entries.chain([match dialect {
+    declared.chain([match dialect {
         Dialect::Usi => format!("option name {EVAL_FILE} type filename default {EMPTY}"),
         Dialect::Uci => format!("option name {EVAL_FILE} type string default {EMPTY}"),
         Dialect::XBoard => format!("feature option=\"{EVAL_FILE} -file \""),
@@ -126,7 +111,7 @@ pub fn declarations(dialect: Dialect) -> impl Iterator<Item = String> {
 }
 
 pub fn is_eval_file(name: &str) -> bool {
-    is_same(name, EVAL_FILE)
+    is_same_word(name, EVAL_FILE)
 }
 
 pub fn is_variant(name: &str) -> bool {
@@ -134,13 +119,7 @@ pub fn is_variant(name: &str) -> bool {
 }
 
 fn is_among(name: &str, names: &[&str]) -> bool {
-    names.iter().any(|known| !known.is_empty() && is_same(name, known))
-}
-
-/// Compares names or values, leaving aside case and the ways to part words.
-fn is_same(one: &str, other: &str) -> bool {
-    let plain = |text: &str| text.to_ascii_lowercase().replace(['-', '_', ' ', '\t'], "");
-    plain(one) == plain(other)
+    names.iter().any(|known| !known.is_empty() && is_same_word(name, known))
 }
 
 /// The file that a value of `EvalFile` names, if any. Windows copies a path with quotes around it.
@@ -151,21 +130,33 @@ pub fn eval_file(value: &str) -> Option<&Path> {
 
 /// `options` with one of them changed. Any dialect's name for it will do.
 pub fn with_value(mut options: Options, name: &str, value: &str) -> Result<Options, OptionError> {
-    let alias = ALIASES.iter().find(|(alias, _)| is_same(name, alias));
+    let alias = ALIASES.iter().find(|(alias, _)| is_same_word(name, alias));
     let wanted = alias.map_or(name, |&(_, declared)| declared);
-    let entry = ENTRIES.iter().chain(UNDECLARED).find(|entry| is_among(wanted, &entry.names));
-    let kind = &entry.ok_or_else(|| OptionError::Unknown(name.to_owned()))?.kind;
+    let option = declared_options()
+        .chain(UNDECLARED.iter().cloned())
+        .find(|option| is_among(wanted, &option.names));
+    let kind = &option.ok_or_else(|| OptionError::Unknown(name.to_owned()))?.kind;
     match kind.set(&mut options, value) {
         Some(()) => Ok(options),
         None => Err(OptionError::Value {
             name: name.to_owned(),
-            expected: kind.expected(),
+            expected: kind.widget(options).expected(),
             value: value.to_owned(),
         }),
     }
 }
 
-impl Kind {
+const TSUME_ATTACKERS: [(&str, Option<Colour>); 3] =
+    [("no", None), ("Sente mates", Some(Colour::Sente)), ("Gote mates", Some(Colour::Gote))];
+
+/// An option's type and value, as a client is told them.
+enum Widget {
+    Check(bool),
+    Spin(i32, RangeInclusive<i32>),
+    Combo(&'static str, Vec<&'static str>),
+}
+
+impl OptionKind {
     fn set(&self, options: &mut Options, value: &str) -> Option<()> {
         match self {
             Self::Check(field) => {
@@ -178,64 +169,74 @@ impl Kind {
             Self::Spin(range, field) => {
                 *field(options) = value.parse().ok().filter(|number| range.contains(number))?;
             }
-            Self::Combo(choices) => {
-                let (_, choose) = choices.iter().find(|(name, _)| is_same(name, value))?;
-                choose(options);
+            Self::Game => {
+                let game =
+                    Variant::GAMES.into_iter().find(|game| is_same_word(game.usi_name(), value))?;
+                options.rules = options.rules.with_game(game);
             }
+            Self::Tsume => {
+                (_, options.tsume_attacker) =
+                    *TSUME_ATTACKERS.iter().find(|(name, _)| is_same_word(name, value))?;
+            }
+            Self::Rule(rule) => options.rules = rule.set(options.rules, value).ok()?,
         }
         Some(())
     }
 
+    fn widget(&self, mut options: Options) -> Widget {
+        match self {
+            Self::Check(field) => Widget::Check(*field(&mut options)),
+            Self::Spin(range, field) => Widget::Spin(*field(&mut options), range.clone()),
+            Self::Game => Widget::Combo(
+                options.rules.variant().usi_name(),
+                Variant::GAMES.map(Variant::usi_name).into(),
+            ),
+            Self::Tsume => {
+                let names = TSUME_ATTACKERS.map(|(name, _)| name);
+                Widget::Combo(
+                    names[options.tsume_attacker.map_or(0, |side| 1 + side.index())],
+                    names.into(),
+                )
+            }
+            Self::Rule(rule) if rule.is_switch() => {
+                Widget::Check(rule.value(options.rules) == "true")
+            }
+            Self::Rule(rule) => Widget::Combo(rule.value(options.rules), rule.values.into()),
+        }
+    }
+}
+
+impl Widget {
     fn expected(&self) -> String {
         match self {
             Self::Check(_) => "true or false".to_owned(),
-            Self::Spin(range, _) => format!("a number from {} to {}", range.start(), range.end()),
-            Self::Combo(choices) => format!("one of {}", names(choices).join(", ")),
+            Self::Spin(_, range) => format!("a number from {} to {}", range.start(), range.end()),
+            Self::Combo(_, names) => format!("one of {}", names.join(", ")),
         }
     }
 
-    fn usi_form(&self, mut defaults: Options) -> String {
+    fn usi_form(&self) -> String {
         match self {
-            Self::Check(field) => format!("check default {}", field(&mut defaults)),
-            Self::Spin(range, field) => {
-                let (min, max) = (range.start(), range.end());
-                format!("spin default {} min {min} max {max}", field(&mut defaults))
+            Self::Check(value) => format!("check default {value}"),
+            Self::Spin(value, range) => {
+                format!("spin default {value} min {} max {}", range.start(), range.end())
             }
-            Self::Combo(choices) => {
-                let default = current(choices, defaults);
-                format!("combo default {default} var {}", names(choices).join(" var "))
+            Self::Combo(value, names) => {
+                format!("combo default {value} var {}", names.join(" var "))
             }
         }
     }
 
-    fn xboard_form(&self, mut defaults: Options) -> String {
+    fn xboard_form(&self) -> String {
         match self {
-            Self::Check(field) => format!("-check {}", u8::from(*field(&mut defaults))),
-            Self::Spin(range, field) => {
-                format!("-spin {} {} {}", field(&mut defaults), range.start(), range.end())
-            }
-            Self::Combo(choices) => {
-                let default = current(choices, defaults);
-                let starred = |name| format!("{}{name}", if name == default { "*" } else { "" });
-                let names: Vec<_> = names(choices).into_iter().map(starred).collect();
-                format!("-combo {}", names.join(" /// "))
+            Self::Check(value) => format!("-check {}", u8::from(*value)),
+            Self::Spin(value, range) => format!("-spin {value} {} {}", range.start(), range.end()),
+            Self::Combo(value, names) => {
+                let starred = |name| format!("{}{name}", if name == value { "*" } else { "" });
+                format!("-combo {}", names.iter().map(starred).collect::<Vec<_>>().join(" /// "))
             }
         }
     }
-}
-
-fn names(choices: &[Choice]) -> Vec<&'static str> {
-    choices.iter().map(|&(name, _)| name).collect()
-}
-
-/// The choice in force is the one that would change nothing.
-fn current(choices: &[Choice], options: Options) -> &'static str {
-    let is_current = |(_, choose): &&Choice| {
-        let mut chosen = options;
-        choose(&mut chosen);
-        chosen == options
-    };
-    choices.iter().find(is_current).map_or("", |&(name, _)| name)
 }
 
 #[cfg(test)]
@@ -265,9 +266,12 @@ mod tests {
         assert_eq!(set("Move Overhead", "1000").overhead_ms, 1000);
         assert_eq!([set("MaxPlies", "9").max_plies, set("MaxMovesToDraw", "9").max_plies], [9, 9]);
         assert!(set("USI_AnalyseMode", "true").analyse_mode);
-        assert_eq!(set("Impasse", "Try rule").impasse, Impasse::TryRule);
-        assert!(set("Promote on entry", "1").chu.promote_on_entry);
-        assert!(set("promoteonentry", "True").chu.promote_on_entry);
+        assert_eq!(
+            set("Impasse", "Try rule").rules,
+            Options::default().rules.with_option("Impasse", "try-rule").unwrap()
+        );
+        assert!(set("Promote on option", "1").rules.chu.promote_on_entry);
+        assert!(set("promoteonentry", "True").rules.chu.promote_on_entry);
     }
 
     #[test]

@@ -14,6 +14,7 @@ pub struct Output {
 impl Output {
     /// Writes the text and a newline at once, so that the client never sees a part of it.
     pub fn line(&mut self, text: impl Display) {
+        log::debug!("> {text}");
         self.closed |= io::stdout().write_all(format!("{text}\n").as_bytes()).is_err();
     }
 

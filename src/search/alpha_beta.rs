@@ -7,7 +7,7 @@ use super::move_picker::MovePicker;
 use super::node::{Node, NodeArgs, blend_toward_beta};
 use super::parameters::{INTERNAL_REDUCTION_MIN_DEPTH, PARAMETERS, UNIT};
 use super::playable::Playable;
-use super::request::Bound;
+use super::report::Bound;
 use super::tt::{TtData, TtEntry};
 use super::worker::{NO_EVALUATION, RepetitionCheck, Worker};
 use crate::base::score::{INFINITE, MATE, MAX_PLY, WON};

@@ -3,13 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use smallvec::smallvec;
-
 use super::node::NodeArgs;
 use super::parameters::{ASPIRATION_MIN_DEPTH, PARAMETERS};
 use super::playable::Playable;
 use super::pv;
-use super::request::{Bound, PvLine, Report};
+use super::report::{Bound, PvLine, Report};
 use super::worker::{NO_EVALUATION, RepetitionCheck, Worker};
 use crate::base::isa::{Plain, dispatch};
 use crate::base::score::{INFINITE, MATE, MAX_PLY, WON, plies_to_mate};
@@ -113,7 +111,7 @@ impl<G: Playable> Worker<'_, G> {
             selective_depth: 0,
             score: 0,
             bound: Bound::Exact,
-            moves: smallvec![mv],
+            moves: vec![mv],
         };
         moves.into_iter().map(|mv| RootMove { line: line(mv), rank: -INFINITE, nodes: 0 }).collect()
     }
@@ -203,7 +201,7 @@ impl<G: Playable> Worker<'_, G> {
                 selective_depth: self.selective_depth.max(self.stack[0].line.len()) as u32,
                 score,
                 bound: if score >= args.beta { Bound::Lower } else { Bound::Exact },
-                moves: self.stack[0].line.clone(),
+                moves: self.stack[0].line.to_vec(),
             };
             if score >= args.beta {
                 break;

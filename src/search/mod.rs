@@ -10,14 +10,12 @@
 //! | `quiescence` | Quiescence search |
 //! | `move_picker`, `history/` | Move ordering, and correction history |
 //! | `tt`, `eval_cache` | The transposition table, and each thread's cache of evaluations |
-//! | `time`, `parameters` | Time management, and every margin |
+//! | `time/`, `parameters` | Time management, and every margin |
 
 mod alpha_beta;
-mod control;
 mod deepening;
 mod eval_cache;
 mod history;
-mod lag;
 mod move_picker;
 mod move_pruning;
 mod move_queue;
@@ -28,6 +26,7 @@ mod playable;
 mod pv;
 mod quiescence;
 mod repetition;
+mod report;
 mod request;
 mod scan;
 mod searcher;
@@ -38,9 +37,9 @@ mod time;
 mod tt;
 mod worker;
 
-pub use control::Control;
-pub use lag::LagMeter;
 pub use playable::Playable;
-pub use request::{Bound, Clock, Limits, Report, Request};
+pub use report::{Bound, PvLine, Report};
+pub use request::Request;
 pub use searcher::Searcher;
-pub use threads::{ResourceError, STACK_BYTES};
+pub use threads::STACK_BYTES;
+pub use time::{Clock, Control, LagMeter, Limits, StopSignal};

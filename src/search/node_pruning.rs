@@ -7,7 +7,7 @@ use super::move_picker::MovePicker;
 use super::node::{Node, NodeArgs, blend_toward_beta};
 use super::parameters::*;
 use super::playable::Playable;
-use super::request::Bound;
+use super::report::Bound;
 use super::tt::TtData;
 use super::worker::{RepetitionCheck, Worker};
 use crate::base::score::{MAX_EVAL, WON};

@@ -1,6 +1,6 @@
 //! Completes a principal variation from the transposition table.
 
-use super::request::{Bound, PvLine};
+use super::report::{Bound, PvLine};
 use super::tt::TranspositionTable;
 use crate::base::MoveWord;
 use crate::base::isa::Plain;

@@ -4,7 +4,7 @@ use super::move_picker::MovePicker;
 use super::node::blend_toward_beta;
 use super::parameters::{PARAMETERS, UNIT};
 use super::playable::Playable;
-use super::request::Bound;
+use super::report::Bound;
 use super::tt::TtData;
 use super::worker::{NO_EVALUATION, Worker};
 use crate::base::score::{MATE, MAX_EVAL, WON};

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use super::control::Control;
 use super::playable::Playable;
-use super::request::{Bound, PvLine, Report, Request};
-use super::threads::{Helper, ResourceError, ThreadData, has_room_for};
+use super::report::{Bound, PvLine, Report};
+use super::request::Request;
+use super::threads::{Helper, ThreadData, has_room_for};
+use super::time::Control;
 use super::time::TimeManager;
 use super::tt::TranspositionTable;
 use super::worker::Worker;
-use crate::nnue::Network;
+use crate::base::isa::Plain;
+use crate::base::{ResourceError, Score};
+use crate::nnue::{AccumulatorStack, Network};
 
 const DEFAULT_HASH_MEGABYTES: usize = 16;
 
@@ -77,6 +80,11 @@ impl Searcher {
     pub fn set_network(&mut self, network: Option<Arc<Network>>) {
         self.network = network;
         self.clear();
+    }
+
+    /// The network's opinion of a position, with no search.
+    pub fn evaluate<G: Playable>(&self, position: &G) -> Score {
+        AccumulatorStack::new(self.network.as_deref()).evaluate(Plain, position, 0)
     }
 
     /// Forgets all earlier searches. The threads share the work.

@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
 use super::*;
+use crate::base::ResourceError;
 use crate::base::isa::Plain;
 use crate::base::score::{MATE, MAX_EVAL, WON};
 use crate::chu::{self, Chu};
-use crate::game::{Game, GameLine, Notation, parse_position};
+use crate::game::{Game, GameLine, Notation, Strictness, parse_position};
 use crate::shogi::Shogi;
 
 const LISHOGI: chu::Rules = chu::Rules {
@@ -58,7 +59,8 @@ fn mates_are_scored_by_their_length() {
 fn a_lion_mate_beside_a_pinned_guard_is_foreseen() {
     let sfen = "lf2gkb5/avcstet1Nc1l/12/3p4+V1+E1/m2i8/p3pp6/5g6/7+d4/P1G5P3/AS8F1/1F3TTR4/L2C2K2C2 w - 240";
     let mut request = request::<Chu>(sfen, LISHOGI, 1);
-    request.root_moves = vec![request.game.parse_move("5h6i", Notation::Usi).unwrap()];
+    request.root_moves =
+        vec![request.game.parse_move("5h6i", Notation::Usi, Strictness::Referee).unwrap()];
     assert_eq!(best(request).1, 2 - MATE);
 }
 

@@ -6,8 +6,6 @@ use std::io;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
-use thiserror::Error;
-
 use super::eval_cache::EvalCache;
 use super::history::Histories;
 use super::playable::Playable;
@@ -16,21 +14,6 @@ use super::playable::Playable;
 pub const STACK_BYTES: usize = 8 << 20;
 /// More than a thread allocates while it searches.
 const SEARCH_BYTES: usize = 4 << 20;
-
-/// Why the memory or the threads for a search could not be had.
-#[derive(Debug, Error)]
-#[non_exhaustive]
-pub enum ResourceError {
-    /// The megabytes asked for.
-    #[error("cannot reserve {0} MB for the hash table")]
-    Memory(usize),
-    /// The threads asked for.
-    #[error("cannot reserve the memory for {0} threads")]
-    ThreadMemory(usize),
-    /// The system's refusal.
-    #[error("cannot start a thread: {0}")]
-    Thread(#[from] io::Error),
-}
 
 /// A thread's own tables, shaped for one game.
 pub struct ThreadData {

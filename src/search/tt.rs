@@ -7,7 +7,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
 
-use super::request::Bound;
+use super::report::Bound;
 use crate::base::Score;
 use crate::base::memory;
 use crate::base::score::{MATE, MAX_PLY, WON};

@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::control::Control;
 use super::eval_cache::EvalCache;
 use super::history::{
     Continuation, CorrectionIndices, CorrectionKeys, Histories, PreviousMoves, QuietEntries,
@@ -14,6 +13,7 @@ use super::playable::Playable;
 use super::repetition::RepetitionTracker;
 use super::request::Request;
 use super::threads::ThreadData;
+use super::time::Control;
 use super::time::TimeManager;
 use super::tt::{TranspositionTable, TtEntry};
 use crate::base::score::{INFINITE, MATE, MAX_EVAL, MAX_PLY};

@@ -2,17 +2,19 @@
 
 use super::ordering::{self, OrderingContext};
 use super::piece_square::{self, Place, piece_square};
-use super::{Gait, Kind, Move, Rules, Shogi, Square, ending, movegen, notation};
+use super::{Gait, Kind, Move, Origin, Rules, Shogi, Square, ending, movegen, notation};
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
-    DirtyPieces, Game, MoveError, MoveOrdering, Notation, Outcome, PieceSquare, PositionError,
-    Repetition, Searchable,
+    self, CorrectionClass, DirtyPieces, Game, MoveOrdering, Notation, Outcome, PieceKind,
+    PieceSquare, PositionError, Repetition, Searchable,
 };
 
 impl Game for Shogi {
     type Move = Move;
     type Rules = Rules;
 
+    const NAME: &str = "shogi";
+    const USI_NAME: &str = "shogi";
     const SIZE: usize = 9;
 
     fn start(rules: Rules) -> Self {
@@ -31,16 +33,41 @@ impl Game for Shogi {
         notation::diagram(self)
     }
 
-    fn parse_move(&self, text: &str, notation: Notation) -> Result<Move, MoveError> {
-        match notation::parse_move(text, notation) {
-            Some(mv) if self.allows(mv) => Ok(mv),
-            Some(_) => Err(MoveError::Illegal(text.to_owned())),
-            None => Err(MoveError::Malformed(text.to_owned())),
-        }
+    fn piece_name(kind: PieceKind) -> Option<&'static str> {
+        Kind::packed(kind).map(Kind::name)
     }
 
-    fn move_text(&self, mv: Move, notation: Notation) -> String {
-        notation::move_text(mv, notation)
+    fn piece_at(&self, square: game::Square) -> Option<game::Piece> {
+        let piece = self.piece_on(Square::packed(square)?)?;
+        Some(game::Piece { colour: piece.colour(), kind: piece.kind().unpacked() })
+    }
+
+    fn pieces_in_hand(&self, colour: Colour) -> Vec<(PieceKind, usize)> {
+        let counts =
+            notation::HAND_ORDER.map(|kind| (kind.unpacked(), self.hand(colour).count(kind)));
+        counts.into_iter().filter(|&(_, count)| count > 0).collect()
+    }
+
+    fn pack_move(&self, mv: game::Move) -> Option<Move> {
+        let to = Square::packed(mv.to())?;
+        let packed = match mv {
+            game::Move::Normal { from, promotes, .. } => {
+                Move::new(Square::packed(from)?, to, promotes)
+            }
+            game::Move::Drop { kind, .. } => {
+                Move::drop(Kind::packed(kind).filter(|kind| Kind::IN_HAND.contains(kind))?, to)
+            }
+            game::Move::Double { .. } => return None,
+        };
+        self.allows(packed).then_some(packed)
+    }
+
+    fn unpack_move(mv: Move) -> game::Move {
+        let (to, promotes) = (mv.to().unpacked(), mv.promotes());
+        match mv.origin() {
+            Origin::Board(from) => game::Move::Normal { from: from.unpacked(), to, promotes },
+            Origin::Hand(kind) => game::Move::Drop { kind: kind.unpacked(), to },
+        }
     }
 
     #[inline(always)]
@@ -88,6 +115,16 @@ impl Searchable for Shogi {
     const PIECE_SQUARES: usize = piece_square::PIECE_SQUARES;
     const LATE_MOVE_BASE: usize = 7;
     const PREFETCH_TT: bool = true;
+    const BENCH_POSITIONS: &str = include_str!("bench.sfen");
+
+    fn correction_class(kind: usize) -> CorrectionClass {
+        match Kind::new(kind).gait() {
+            Gait::Pawn => CorrectionClass::Pawn,
+            Gait::King => CorrectionClass::Royal,
+            Gait::Bishop | Gait::Rook | Gait::Horse | Gait::Dragon => CorrectionClass::Major,
+            Gait::Lance | Gait::Knight | Gait::Silver | Gait::Gold => CorrectionClass::Minor,
+        }
+    }
 
     #[inline(always)]
     fn board_key(&self) -> u64 {

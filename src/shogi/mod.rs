@@ -4,6 +4,7 @@ mod attack_map;
 mod attackers;
 pub mod attacks;
 mod bitboard;
+mod disputes;
 mod ending;
 mod game;
 mod hand;
@@ -24,6 +25,8 @@ mod setup;
 mod square;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "cli")]
+mod training;
 
 pub use attack_map::AttackMap;
 pub use bitboard::{Bitboard, Window};

@@ -1,7 +1,7 @@
-//! Positions and moves as text.
+//! Positions as text.
 
 use super::setup::Setup;
-use super::{Kind, Move, Origin, Piece, Shogi, Square};
+use super::{Kind, Piece, Shogi};
 use crate::base::Colour;
 use crate::game::{Notation, PositionError, board_text};
 
@@ -9,7 +9,7 @@ pub const START: &str = "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGS
 
 const SIZE: usize = 9;
 /// The order in which SFEN lists a hand.
-const HAND_ORDER: [Kind; 7] = {
+pub const HAND_ORDER: [Kind; 7] = {
     use Kind::*;
     [Rook, Bishop, Gold, Silver, Knight, Lance, Pawn]
 };
@@ -78,31 +78,4 @@ pub fn diagram(position: &Shogi) -> String {
     let [sente, gote] = Colour::BOTH.map(|colour| hands_text(position, &[colour], Notation::Usi));
     let board = board_text::diagram(&position.board(), SIZE);
     format!("{board}In hand: sente {sente}, gote {gote}\n")
-}
-
-/// Reads a move, legal or not. A drop has `*` or `@`, and a declined promotion may have `=`.
-pub fn parse_move(text: &str, notation: Notation) -> Option<Move> {
-    let square = |text| {
-        let ((row, column), rest) = board_text::split_square(text, SIZE, notation)?;
-        Some((Square::at(row, column), rest))
-    };
-    if let Some((letter, rest)) = text.split_once(['*', '@']) {
-        let kind = Kind::from_letter(letter.parse().ok()?).filter(|&kind| kind != Kind::King)?;
-        let (to, rest) = square(rest)?;
-        return rest.is_empty().then_some(Move::drop(kind, to));
-    }
-    let (from, rest) = square(text)?;
-    let (to, suffix) = square(rest)?;
-    matches!(suffix, "" | "=" | "+").then_some(Move::new(from, to, suffix == "+"))
-}
-
-pub fn move_text(mv: Move, notation: Notation) -> String {
-    let name = |at: Square| board_text::square_name((at.row(), at.column()), SIZE, notation);
-    let to = name(mv.to());
-    match (mv.origin(), notation) {
-        (Origin::Hand(kind), Notation::Usi) => format!("{}*{to}", kind.letter()),
-        (Origin::Hand(kind), Notation::XBoard) => format!("{}@{to}", kind.letter()),
-        (Origin::Board(from), _) if mv.promotes() => format!("{}{to}+", name(from)),
-        (Origin::Board(from), _) => format!("{}{to}", name(from)),
-    }
 }

@@ -4,6 +4,7 @@ use crate::base::table::table;
 use std::fmt;
 
 use crate::base::{Colour, Score};
+use crate::game::PieceKind;
 
 /// A piece without its colour. Promotion adds 8 to its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,6 +108,34 @@ impl Kind {
             Kind::new(index).value() + Kind::new(index).unpromoted().value()
         });
         VALUES[self.index()]
+    }
+
+    pub const fn name(self) -> &'static str {
+        const NAMES: [&str; Kind::COUNT] = [
+            "pawn",
+            "lance",
+            "knight",
+            "silver",
+            "bishop",
+            "rook",
+            "gold",
+            "king",
+            "tokin",
+            "promoted lance",
+            "promoted knight",
+            "promoted silver",
+            "horse",
+            "dragon",
+        ];
+        NAMES[self.index()]
+    }
+
+    pub fn unpacked(self) -> PieceKind {
+        PieceKind::new(self.letter(), self != self.unpromoted()).expect("each kind has a letter")
+    }
+
+    pub fn packed(kind: PieceKind) -> Option<Self> {
+        Self::ALL.into_iter().find(|own| own.unpacked() == kind)
     }
 
     /// The upper-case letter of its unpromoted kind.

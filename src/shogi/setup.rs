@@ -22,8 +22,6 @@ const HANDICAPS: [&str; 12] = [
     "RBLLNNSSGG",
 ];
 
-const NAMES: [&str; 7] = ["pawn", "lance", "knight", "silver", "bishop", "rook", "gold"];
-
 /// A position that has been read but not checked.
 pub struct Setup {
     /// The 81 squares in reading order.
@@ -63,7 +61,8 @@ impl Setup {
     }
 
     fn check_counts(&self) -> Result<(), String> {
-        for (kind, name) in Kind::IN_HAND.into_iter().zip(NAMES) {
+        for kind in Kind::IN_HAND {
+            let name = kind.name();
             let (found, most) = (self.in_play(kind), kind.in_set());
             if found > most {
                 return Err(format!("there are {found} {name}s, but a set has {most}"));
@@ -83,7 +82,7 @@ impl Setup {
         for (square, piece) in self.pieces() {
             let (colour, kind, file) = (piece.colour(), piece.kind(), 9 - square.column());
             if dead_squares(colour, kind).contains(square) {
-                let name = NAMES[kind.index()];
+                let name = kind.name();
                 return Err(format!("{colour}'s {name} on file {file} could never move"));
             }
             if kind == Kind::Pawn && std::mem::replace(&mut has_pawn[colour][file - 1], true) {

@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::base::Colour;
+use crate::game;
 
 /// A square, numbered in reading order: 9a is 0 and 1i is 80.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +29,16 @@ impl Square {
         Self::new(row * 9 + column)
     }
 
+    /// `None` if off the board.
+    pub fn packed(square: game::Square) -> Option<Self> {
+        square.cell(9).map(|(row, column)| Self::at(row, column))
+    }
+
+    pub const fn unpacked(self) -> game::Square {
+        game::Square::from_cell((self.row(), self.column()), 9)
+    }
+
+    /// In reading order.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT).map(Self::new)
     }

@@ -7,7 +7,8 @@ use crate::base::isa::Plain;
 use crate::base::{Colour, Score};
 use crate::game::perft::{self, LastPly};
 use crate::game::{
-    Game, GameLine, MoveError, MoveOrdering, Notation, Repetition, Searchable, properties,
+    Game, GameLine, MoveError, MoveOrdering, Notation, Repetition, Searchable, Strictness,
+    properties,
 };
 
 fn position(sfen: &str) -> Shogi {
@@ -21,7 +22,7 @@ fn position_under(impasse: Impasse, sfen: &str) -> Shogi {
 fn game(start: Shogi, moves: &str) -> GameLine<Shogi> {
     let mut record = GameLine::new(start);
     for text in moves.split_whitespace() {
-        record.play_text(text, Notation::Usi).expect(moves);
+        record.play(record.parse_move(text, Notation::Usi, Strictness::Referee).expect(moves));
     }
     record
 }
@@ -80,7 +81,7 @@ fn every_rule_case_holds() {
         for (texts, expected) in [(&case.legal, true), (&case.illegal, false)] {
             for text in texts {
                 let listed = moves.iter().any(|&mv| now.move_text(mv, Notation::Usi) == *text);
-                let accepted = record.parse_move(text, Notation::Usi).is_ok();
+                let accepted = record.parse_move(text, Notation::Usi, Strictness::Referee).is_ok();
                 assert_eq!((listed, accepted), (expected, expected), "{name} {text}");
             }
         }

@@ -9,7 +9,8 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use crate::nnue::{LINEAR_LANES, LINEAR_POINTS, Network, Nnue, ONE};
+use super::trainable::Trainable;
+use crate::nnue::{LINEAR_LANES, LINEAR_POINTS, Network, ONE};
 
 /// A kind of piece or a family of kinds, with whether it is the enemy's from this perspective.
 type PieceKey = (usize, bool);
@@ -56,7 +57,7 @@ impl FactorKey {
 }
 
 /// The factors that sum to a row. `row` counts from the first piece feature.
-fn factor_keys<G: Nnue>(row: usize) -> Vec<FactorKey> {
+fn factor_keys<G: Trainable>(row: usize) -> Vec<FactorKey> {
     let geometry = G::GEOMETRY;
     let (index, place) = (row / geometry.features_per_piece(), row % geometry.features_per_piece());
     if let Some(threat) = (row + geometry.first_feature()).checked_sub(geometry.threat_feature(0)) {
@@ -93,7 +94,7 @@ fn factor_keys<G: Nnue>(row: usize) -> Vec<FactorKey> {
 }
 
 /// The factors of a threat feature, or past the last of those, of the biases and output weights.
-fn threat_factor_keys<G: Nnue>(threat: usize) -> Vec<FactorKey> {
+fn threat_factor_keys<G: Trainable>(threat: usize) -> Vec<FactorKey> {
     let Some(group) = G::THREAT_GROUPS.iter().position(|group| threat < group.end()) else {
         return vec![FactorKey::Extra(threat - G::GEOMETRY.threats)];
     };
@@ -123,7 +124,7 @@ pub struct Factors {
 }
 
 impl Factors {
-    pub fn new<G: Nnue>() -> Self {
+    pub fn new<G: Trainable>() -> Self {
         let (mut all, mut numbers) = (Vec::new(), HashMap::new());
         let mut enter = |row, key: FactorKey| {
             let number = *numbers.entry(key).or_insert(all.len());
@@ -148,7 +149,7 @@ impl Factors {
 }
 
 /// A network that knows only the material values, with small random weights in its hidden neurons.
-pub fn untrained<G: Nnue>(width: usize) -> Network {
+pub fn untrained<G: Trainable>(width: usize) -> Network {
     let factors = Factors::new::<G>();
     let mut weights = vec![0i16; factors.of_row.len() * width];
     let mut rng = Rng::with_seed(0);

@@ -13,10 +13,11 @@ use super::self_play::SelfPlay;
 use super::trainable::Trainable;
 use super::trainer::{TrainConfig, train};
 use crate::arena::{Adjudication, EngineLimits, EngineSpec, MatchConfig, MatchEvent, Openings};
-use crate::arena::{RANDOM_PLIES, ResignRule, Standings, Variant};
+use crate::arena::{RANDOM_PLIES, ResignRule, Standings};
 use crate::base::file::replace;
 use crate::base::zobrist_key;
 use crate::nnue::Network;
+use crate::variant::Variant;
 
 /// The network that plays: the last to have won its match.
 const BEST_NETWORK: &str = "best.nnue";
@@ -24,6 +25,7 @@ const BEST_NETWORK: &str = "best.nnue";
 /// Generation N keeps its files in `folder/N/`, and is finished once that holds a `result`. Each
 /// stage resumes from its file, so a run that was stopped loses little.
 pub struct Generation {
+    pub game: Variant,
     pub folder: PathBuf,
     pub games: u32,
     pub nodes: u32,
@@ -41,7 +43,7 @@ pub struct Generation {
 
 impl Generation {
     /// Runs the generation after the last finished one, on the current rayon pool.
-    pub fn run<G: Trainable + Variant>(
+    pub fn run<G: Trainable>(
         &self,
         bar: &ProgressBar,
         report: &dyn Fn(&str),
@@ -82,7 +84,7 @@ impl Generation {
             let files: Vec<_> = files.filter(|file| file.exists()).collect();
             let checkpoint = self.file(number, "checkpoint.nnue");
             train::<G>(self.training, start, &files, &checkpoint, bar, report)?;
-            Network::load(&checkpoint)?.save(&candidate)?;
+            Network::load_for::<G>(&checkpoint)?.save(&candidate)?;
             fs::remove_file(checkpoint).map_err(failed)?;
         }
 
@@ -90,7 +92,7 @@ impl Generation {
         let standings = self.play_match::<G>(number, [&candidate, &best], bar)?;
         let has_won = standings.wins > standings.losses;
         if has_won {
-            Network::load(&candidate)?.save(&best)?;
+            Network::load_for::<G>(&candidate)?.save(&best)?;
         }
         let elo = standings.pairs.elo().map(|elo| format!(", Elo {elo}")).unwrap_or_default();
         let line = format!(
@@ -117,7 +119,7 @@ impl Generation {
         self.folder.join(number.to_string()).join(name)
     }
 
-    fn play_match<G: Trainable + Variant>(
+    fn play_match<G: Trainable>(
         &self,
         number: u32,
         networks: [&Path; 2],
@@ -134,7 +136,7 @@ impl Generation {
                 ..EngineSpec::new(&self.program, limit)
             }
         };
-        let config = MatchConfig::<G> {
+        let config = MatchConfig {
             concurrency: rayon::current_num_threads(),
             openings: Openings::Random { plies: RANDOM_PLIES, seed: number.into() },
             adjudication: Adjudication {
@@ -147,7 +149,7 @@ impl Generation {
                 max_moves: Some(G::MAX_PLIES / 2),
             },
             log: Some(self.file(number, "match.jsonl")),
-            ..MatchConfig::new(networks.map(engine), G::Rules::default(), self.match_games)
+            ..MatchConfig::new(networks.map(engine), self.game.into(), self.match_games)
         };
         bar.reset();
         bar.set_length(self.match_games as u64);

@@ -7,18 +7,16 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::key_values::KeyValues;
-use super::setup::{GameArgs, GameName, RulesName};
+use super::setup::GameArgs;
 use super::shared::CommandResult;
 use crate::arena::{
     Adjudication, EngineSpec, ExportFormat, MatchConfig, MatchEvent, Openings, RANDOM_PLIES,
-    Variant,
 };
-use crate::chu::{self, Chu};
-use crate::shogi::{self, Impasse, Shogi};
+use crate::variant::{RuleOption, Rules};
 
 const MAX_GAMES: u32 = 1_000_000;
 
@@ -52,18 +50,6 @@ pub struct Args {
     concurrency: u16,
     #[command(flatten)]
     game: GameArgs,
-    /// Classic chu: promote without a capture only on entering the zone
-    #[arg(long)]
-    promote_on_entry: bool,
-    /// Classic chu: allow the counter-strike on an unprotected lion
-    #[arg(long)]
-    okazaki: bool,
-    /// Classic chu: allow a move that repeats a position
-    #[arg(long)]
-    allow_repeats: bool,
-    /// Shogi: the rule for entered kings [default: 27-point]
-    #[arg(long, value_enum, value_name = "RULE")]
-    impasse: Option<ImpasseName>,
     /// file=FILE order=sequential|random plies=N [default: 8 random plies]
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
     openings: Vec<String>,
@@ -91,16 +77,6 @@ pub struct Args {
     /// Append the games as USI position lines
     #[arg(long, value_name = "FILE")]
     usiout: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum ImpasseName {
-    #[value(name = "27-point")]
-    Points27,
-    #[value(name = "24-point")]
-    Points24,
-    TryRule,
-    None,
 }
 
 /// The words of each `--engine`, which clap's derive would run together.
@@ -136,44 +112,24 @@ pub fn run(args: Args) -> CommandResult {
     let shared: Vec<String> = tc.chain(args.each.iter().cloned()).collect();
     let engines = [key_values::engine(&shared, first)?, key_values::engine(&shared, second)?];
 
-    let is_classic_chu = args.game.game == GameName::Chu && args.game.rules == RulesName::Classic;
-    if (args.promote_on_entry || args.okazaki || args.allow_repeats) && !is_classic_chu {
-        return Err("the amendments need --game chu and --rules classic".into());
-    }
-    match args.game.game {
-        GameName::Shogi => play::<Shogi>(&args, shogi_rules(&args), engines),
-        GameName::Chu if args.impasse.is_some() => Err("--impasse needs --game shogi".into()),
-        GameName::Chu => play::<Chu>(&args, chu_rules(&args, &engines), engines),
-    }
+    play(&args, amended(args.game.rules, &engines), engines)
 }
 
-fn shogi_rules(args: &Args) -> shogi::Rules {
-    let impasse = match args.impasse {
-        Some(ImpasseName::Points27) | None => Impasse::Points27,
-        Some(ImpasseName::Points24) => Impasse::Points24,
-        Some(ImpasseName::TryRule) => Impasse::TryRule,
-        Some(ImpasseName::None) => Impasse::None,
-    };
-    shogi::Rules { impasse }
-}
-
-/// A rule amendment that is turned on for either engine holds for the match.
-fn chu_rules(args: &Args, engines: &[EngineSpec; 2]) -> chu::Rules {
-    let mut rules = args.game.chu_rules();
-    let is_on = |names: [&str; 2]| {
-        let mut values = engines.iter().flat_map(|engine| names.map(|name| engine.option(name)));
-        values.any(|value| value.is_some_and(|it| it == "1" || it.eq_ignore_ascii_case("true")))
-    };
-    if args.game.rules == RulesName::Classic {
-        rules.promote_on_entry =
-            args.promote_on_entry || is_on(["PromoteOnEntry", "Promote on entry"]);
-        rules.okazaki = args.okazaki || is_on(["Okazaki", "Okazaki rule"]);
-        rules.allow_repeats = args.allow_repeats || is_on(["AllowRepeats", "Allow repeats"]);
+/// An amendment that is turned on for either engine holds for the match.
+fn amended(mut rules: Rules, engines: &[EngineSpec; 2]) -> Rules {
+    for (name, value) in engines.iter().flat_map(|engine| &engine.options) {
+        if let Some(option) = RuleOption::find(name)
+            && option.variants.contains(&rules.variant())
+            && let Ok(amended) = option.set(rules, value)
+            && option.value(amended) == "true"
+        {
+            rules = amended;
+        }
     }
     rules
 }
 
-fn play<G: Variant>(args: &Args, rules: G::Rules, engines: [EngineSpec; 2]) -> CommandResult {
+fn play(args: &Args, rules: Rules, engines: [EngineSpec; 2]) -> CommandResult {
     let sprt = optional("--sprt", &args.sprt, key_values::sprt)?;
     let games = args.games.unwrap_or(if sprt.is_some() { MAX_GAMES } else { 2 });
     let exports = [(&args.pgnout, ExportFormat::Pgn), (&args.usiout, ExportFormat::Usi)];
@@ -184,7 +140,7 @@ fn play<G: Variant>(args: &Args, rules: G::Rules, engines: [EngineSpec; 2]) -> C
             draw: optional("--draw", &args.draw, key_values::draw)?,
             max_moves: args.maxmoves.map(|moves| moves as usize),
         },
-        openings: openings::<G>(args, rules)?,
+        openings: openings(args, rules)?,
         sprt,
         log: args.log.clone(),
         exports: exports
@@ -243,7 +199,7 @@ fn optional<T>(
     (!words.is_empty()).then(|| KeyValues::read(flag, words, read)).transpose()
 }
 
-fn openings<G: Variant>(args: &Args, rules: G::Rules) -> Result<Openings<G>, String> {
+fn openings(args: &Args, rules: Rules) -> Result<Openings, String> {
     let mut words = args.openings.clone();
     if let Some(path) = words.first_mut().filter(|word| !word.contains('=')) {
         path.insert_str(0, "file=");

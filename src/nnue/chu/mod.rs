@@ -8,8 +8,8 @@ use super::features::{Geometry, PHASES, UnpackedPieceSquare};
 use super::game::Nnue;
 use super::network::Network;
 use super::threats::{FeatureGroup, ThreatFeature};
-use crate::base::{Colour, Isa, Score};
-use crate::chu::{Chu, Piece, Square, Tier};
+use crate::base::{Colour, Isa};
+use crate::chu::{Chu, Piece, Square};
 use crate::game::{Game, PieceSquare};
 
 impl Nnue for Chu {
@@ -23,8 +23,10 @@ impl Nnue for Chu {
     const THREAT_GROUPS: &[FeatureGroup] = &threats::THREAT_GROUPS;
 
     fn embedded() -> &'static Network {
-        static NETWORK: Lazy<Network> =
-            Lazy::new(|| Network::from_bytes(include_bytes!("chu.nnue")).expect("a test reads it"));
+        static NETWORK: Lazy<Network> = Lazy::new(|| {
+            Network::from_bytes(include_bytes!("chu.nnue"), &[Chu::GEOMETRY])
+                .expect("a test reads it")
+        });
         &NETWORK
     }
 
@@ -50,21 +52,5 @@ impl Nnue for Chu {
     #[inline(always)]
     fn threat_features<I: Isa>(&self, isa: I, visit: impl FnMut(Colour, ThreatFeature)) {
         threats::read(isa, self, visit);
-    }
-
-    fn material(kind: usize) -> Score {
-        Piece::new(kind, Colour::Sente).value()
-    }
-
-    fn is_royal(kind: usize) -> bool {
-        Piece::new(kind, Colour::Sente).is_royal()
-    }
-
-    fn is_strong(kind: usize) -> bool {
-        Piece::new(kind, Colour::Sente).row().tier != Tier::Minor
-    }
-
-    fn family(kind: usize) -> usize {
-        Piece::new(kind, Colour::Sente).row().family.into()
     }
 }

@@ -8,10 +8,10 @@ use super::features::{Geometry, PHASES, UnpackedPieceSquare};
 use super::game::Nnue;
 use super::network::Network;
 use super::threats::{FeatureGroup, ThreatFeature};
-use crate::base::{Colour, Isa, Score};
+use crate::base::{Colour, Isa};
 use crate::game::{Game, PieceSquare, Searchable};
 use crate::shogi::piece_square::{Place, decode};
-use crate::shogi::{Gait, Kind, Shogi, Square};
+use crate::shogi::{Kind, Shogi, Square};
 
 static UNPACKED: [UnpackedPieceSquare; Shogi::PIECE_SQUARES] = {
     let (mut unpacked, mut index) =
@@ -41,7 +41,8 @@ impl Nnue for Shogi {
 
     fn embedded() -> &'static Network {
         static NETWORK: Lazy<Network> = Lazy::new(|| {
-            Network::from_bytes(include_bytes!("shogi.nnue")).expect("a test reads it")
+            Network::from_bytes(include_bytes!("shogi.nnue"), &[Shogi::GEOMETRY])
+                .expect("a test reads it")
         });
         &NETWORK
     }
@@ -69,27 +70,5 @@ impl Nnue for Shogi {
     #[inline(always)]
     fn threat_features<I: Isa>(&self, isa: I, visit: impl FnMut(Colour, ThreatFeature)) {
         threats::read(isa, self, visit);
-    }
-
-    fn material(kind: usize) -> Score {
-        Kind::new(kind).value()
-    }
-
-    fn is_royal(kind: usize) -> bool {
-        Kind::new(kind) == Kind::King
-    }
-
-    fn is_strong(kind: usize) -> bool {
-        matches!(Kind::new(kind).gait(), Gait::Bishop | Gait::Rook | Gait::Horse | Gait::Dragon)
-    }
-
-    fn family(kind: usize) -> usize {
-        match Kind::new(kind).gait() {
-            Gait::Pawn => 0,
-            Gait::Lance | Gait::Knight => 1,
-            Gait::Silver | Gait::Gold => 2,
-            Gait::Bishop | Gait::Rook | Gait::Horse | Gait::Dragon => 3,
-            Gait::King => 4,
-        }
     }
 }

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use crate::base::Colour;
 use crate::game::perft;
-use crate::protocol::Dialect;
 use crate::protocol::clients::Needs;
+use crate::protocol::dialect::Dialect;
 use crate::protocol::input::{Input, TOO_LONG, duration_from_ms, number, split_word};
 use crate::search::{Clock, Limits};
 

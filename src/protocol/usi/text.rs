@@ -1,11 +1,12 @@
 //! The replies of USI and UCI.
 
-use crate::base::score::plies_to_mate;
-use crate::engine::{Board, Decision, Progress, Variation};
-use crate::game::Notation;
+use crate::engine::Decision;
+use crate::game::Move;
 use crate::mate::Verdict;
-use crate::protocol::{Dialect, ENGINE_NAME, options};
-use crate::search::Bound;
+use crate::protocol::dialect::{Dialect, ENGINE_NAME};
+use crate::protocol::options;
+use crate::search::{Bound, PvLine, Report};
+use crate::variant::Board;
 
 pub fn greeting(dialect: Dialect) -> String {
     let options: Vec<_> = options::declarations(dialect).collect();
@@ -15,15 +16,16 @@ pub fn greeting(dialect: Dialect) -> String {
 
 /// `rank` counts from 1, and is given when several lines were asked for.
 pub fn info(
-    progress: &Progress,
-    line: &Variation,
+    board: &Board,
+    progress: &Report,
+    line: &PvLine,
     rank: Option<usize>,
     dialect: Dialect,
 ) -> String {
-    let Variation { depth, selective_depth, .. } = line;
-    let Progress { nodes, elapsed, hash_full, .. } = progress;
+    let PvLine { depth, selective_depth, .. } = line;
+    let Report { nodes, elapsed, hash_full, .. } = progress;
     let rank = rank.map(|rank| format!(" multipv {rank}")).unwrap_or_default();
-    let score = match plies_to_mate(line.score) {
+    let score = match line.mate_in() {
         None => format!("cp {}", line.score),
         Some(plies) if dialect == Dialect::Usi => format!("mate {plies}"),
         Some(plies) => format!("mate {}", (plies + plies.signum()) / 2),
@@ -38,15 +40,15 @@ pub fn info(
         "info depth {depth} seldepth {selective_depth}{rank} score {score}{bound} nodes {nodes} \
          nps {speed} hashfull {hash_full} time {} pv {}",
         elapsed.as_millis(),
-        line.moves.join(" "),
+        board.line_text(&line.moves, dialect.notation()).join(" "),
     )
 }
 
-pub fn best_move(decision: &Decision, dialect: Dialect) -> String {
-    match decision {
-        Decision::Move { best, expected_reply: None } => format!("bestmove {best}"),
-        Decision::Move { best, expected_reply: Some(reply) } => {
-            format!("bestmove {best} ponder {reply}")
+pub fn best_move(board: &Board, decision: &Decision, dialect: Dialect) -> String {
+    match *decision {
+        Decision::Move { best, ponder } => {
+            let line: Vec<_> = std::iter::once(best).chain(ponder).collect();
+            format!("bestmove {}", board.line_text(&line, dialect.notation()).join(" ponder "))
         }
         _ if dialect == Dialect::Uci => "bestmove 0000".to_owned(),
         Decision::Declare => "bestmove win".to_owned(),
@@ -54,20 +56,23 @@ pub fn best_move(decision: &Decision, dialect: Dialect) -> String {
     }
 }
 
-pub fn checkmate(verdict: &Verdict<String>) -> String {
+pub fn checkmate(verdict: &Verdict) -> String {
     match verdict {
-        Verdict::Mate(line) => format!("checkmate {}", line.join(" ")),
+        Verdict::Mate(line) => {
+            line.iter().fold("checkmate".to_owned(), |text, mv| format!("{text} {mv}"))
+        }
         Verdict::NoMate => "checkmate nomate".to_owned(),
         Verdict::Timeout => "checkmate timeout".to_owned(),
     }
 }
 
-pub fn count(by_move: &[(String, u64)], total: u64) -> String {
-    let lines: String = by_move.iter().map(|(mv, lines)| format!("{mv}: {lines}\n")).collect();
+pub fn perft(board: &Board, by_move: &[(Move, u64)], total: u64, dialect: Dialect) -> String {
+    let line = |&(mv, lines)| format!("{}: {lines}\n", board.move_text(mv, dialect.notation()));
+    let lines: String = by_move.iter().map(line).collect();
     format!("{lines}Nodes searched: {total}")
 }
 
 pub fn display(board: &Board) -> String {
     let result = board.outcome().map_or("none".to_owned(), |outcome| outcome.to_string());
-    format!("{}sfen {}\nresult {result}", board.diagram(), board.position_text(Notation::Usi))
+    format!("{board}sfen {}\nresult {result}", board.sfen())
 }

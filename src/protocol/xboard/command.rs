@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::timer::TimeControl;
-use crate::engine::GameKind;
+use super::time_control::TimeControl;
 use crate::protocol::clients::Needs;
 use crate::protocol::input::{Input, TOO_LONG, duration_from_ms, number, split_word};
+use crate::variant::Variant;
 
 /// What a client may send that changes nothing here. XBoard takes an `Error` reply to most of
 /// these for an illegal move.
@@ -21,7 +21,7 @@ pub enum Command {
     Adapt(Needs),
     New,
     /// The game, or its name if it is not one of ours.
-    Variant(Result<GameKind, String>),
+    Variant(Result<Variant, String>),
     /// The FEN, or why there is none.
     SetBoard(Result<String, &'static str>),
     Force,
@@ -83,11 +83,12 @@ impl Command {
         Ok(match word {
             "protover" => Self::Greet,
             "new" => Self::New,
-            "variant" => Self::Variant(match rest {
-                "chu" => Ok(GameKind::Chu),
-                "shogi" => Ok(GameKind::Shogi),
-                _ => Err(rest.to_owned()),
-            }),
+            "variant" => Self::Variant(
+                Variant::GAMES
+                    .into_iter()
+                    .find(|game| game.game_name() == rest)
+                    .ok_or_else(|| rest.to_owned()),
+            ),
             "setboard" => Self::SetBoard(Ok(rest.to_owned())),
             "force" => Self::Force,
             "go" => Self::Go(arrived),

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Activity, Role, XBoard, text};
-use crate::engine::{Answer, Decision, Go, Mode, Options, Progress, Reply, Task};
-use crate::search::Limits;
+use super::{Activity, XBoard, XBoardMode, text};
+use crate::engine::{Answer, Decision, Go, Mode, Options, Reply, Task};
+use crate::game::{Notation, Strictness};
+use crate::search::{Limits, Report};
 
 const HINT_TIME: Duration = Duration::from_millis(500);
 
@@ -16,7 +17,7 @@ impl XBoard {
             return self.abandon();
         }
         let plies = self.engine.board().plies_played();
-        self.timer.start_turn(plies as u32 / 2);
+        self.time_settings.start_turn(plies as u32 / 2);
         let limits = self.limits(plies);
         if pondered {
             self.engine.ponder_hit(limits.clock);
@@ -29,7 +30,7 @@ impl XBoard {
     pub(super) fn hint(&mut self) {
         let best_so_far = self.analysis.as_ref().and_then(|line| line.moves.first());
         match best_so_far.or(self.expected.as_ref()) {
-            Some(mv) => self.output.line(text::hint(mv, self.ranks())),
+            Some(&mv) => self.output.line(text::hint(self.engine.board(), mv, self.ranks())),
             None => {
                 let limits = Limits { move_time: Some(HINT_TIME), ..Limits::default() };
                 self.search(Activity::Hinting, limits, Instant::now());
@@ -44,14 +45,16 @@ impl XBoard {
         }
         // Neither the solver nor a node count can wait for a ponder hit.
         let Options { ponder, tsume_attacker, .. } = *self.engine.options();
-        let ponders = ponder && tsume_attacker.is_none() && !self.timer.counts_nodes();
-        match self.role {
-            Role::Analysing => self.search(Activity::Analysing, Limits::default(), Instant::now()),
-            Role::Playing(_) if ponders && self.expected.is_some() => {
+        let ponders = ponder && tsume_attacker.is_none() && !self.time_settings.counts_nodes();
+        match self.mode {
+            XBoardMode::Analysing => {
+                self.search(Activity::Analysing, Limits::default(), Instant::now())
+            }
+            XBoardMode::Playing(_) if ponders && self.expected.is_some() => {
                 let limits = self.limits(self.engine.board().plies_played() + 1);
                 self.search(Activity::Pondering, limits, Instant::now());
             }
-            Role::Playing(_) | Role::Watching => {}
+            XBoardMode::Playing(_) | XBoardMode::Force => {}
         }
     }
 
@@ -68,7 +71,7 @@ impl XBoard {
                 match (self.activity.take(), answer) {
                     (Some(Activity::Thinking), Answer::Decision(decision)) => self.act(decision),
                     (Some(Activity::Hinting), Answer::Decision(Decision::Move { best, .. })) => {
-                        self.output.line(text::hint(&best, self.ranks()));
+                        self.output.line(text::hint(self.engine.board(), best, self.ranks()));
                     }
                     _ => {}
                 }
@@ -77,43 +80,54 @@ impl XBoard {
     }
 
     fn limits(&self, plies_played: usize) -> Limits {
-        self.timer.limits(plies_played as u32 / 2)
+        self.time_settings.limits(plies_played as u32 / 2)
     }
 
     fn search(&mut self, activity: Activity, limits: Limits, since: Instant) {
         let (mode, after) = match activity {
             Activity::Thinking | Activity::Hinting => (Mode::Play, None),
-            Activity::Pondering => (Mode::Ponder, self.expected.clone()),
+            Activity::Pondering => (Mode::Ponder, self.expected),
             Activity::Analysing => (Mode::Analyse, None),
         };
-        let task = Task::Search { limits, among: Vec::new() };
+        let task = Task::Search { limits, search_moves: Vec::new() };
         self.engine.start(Go { task, mode, after }, since);
         self.activity = Some(activity);
     }
 
-    fn show(&mut self, progress: Progress) {
+    fn show(&mut self, progress: Report) {
         let supposed = match self.activity {
             Some(Activity::Thinking) if self.post => None,
-            Some(Activity::Pondering) if self.post => self.expected.as_deref(),
+            Some(Activity::Pondering) if self.post => {
+                self.expected.map(|mv| self.engine.board().move_text(mv, Notation::XBoard))
+            }
             Some(Activity::Analysing) => {
-                self.analysis = progress.variations.first().cloned();
+                self.analysis = progress.lines.first().cloned();
                 None
             }
             _ => return,
         };
-        for line in &progress.variations {
-            self.output.line(text::thinking(&progress, line, supposed, self.ranks()));
+        for line in &progress.lines {
+            self.output.line(text::thinking(
+                self.engine.searched(),
+                &progress,
+                line,
+                supposed.as_deref(),
+                self.ranks(),
+            ));
         }
     }
 
     fn act(&mut self, decision: Decision) {
         match decision {
-            Decision::Move { best, expected_reply } => {
-                self.output.line(text::engine_move(&best, self.ranks()));
-                self.engine.board_mut().play(&best).expect("the engine reads its own moves");
+            Decision::Move { best, ponder } => {
+                self.output.line(text::engine_move(self.engine.board(), best, self.ranks()));
+                self.engine
+                    .board_mut()
+                    .play_as(best, Strictness::Client)
+                    .expect("the engine plays legal moves");
                 self.board_changed();
                 if !self.claim_result() {
-                    self.expected = expected_reply;
+                    self.expected = ponder;
                 }
             }
             Decision::Declare => self.output.line(text::declaration(self.engine.board().side())),
@@ -123,7 +137,7 @@ impl XBoard {
 
     /// Announces the end of the game, once: a client that then says `go` gets a move.
     fn claim_result(&mut self) -> bool {
-        let Role::Playing(side) = self.role else { return false };
+        let XBoardMode::Playing(side) = self.mode else { return false };
         let outcome = self.engine.board().outcome().filter(|_| !self.engine.is_stale());
         match outcome.and_then(|outcome| text::claim(outcome, side, self.needs.disputed_wins)) {
             Some(claim) if !self.claimed => {

@@ -1,6 +1,6 @@
 //! The two numberings of chu's ranks. Older clients count from 0, and give no sign of it.
 
-use crate::engine::{GameKind, Options};
+use crate::engine::Options;
 use crate::protocol::options::FIRST_RANK;
 
 /// A client's numbering. The engine's own counts from 1.
@@ -11,12 +11,12 @@ pub struct Ranks {
 
 impl Ranks {
     pub fn of(options: &Options) -> Self {
-        Self { first: if options.game == GameKind::Chu { options.first_rank } else { 1 } }
+        Self { first: if has_two_numberings(options) { options.first_rank } else { 1 } }
     }
 
     /// The numbering that is not chosen, if the game has two.
     pub fn other_than(options: &Options) -> Option<Self> {
-        (options.game == GameKind::Chu).then_some(Self { first: 1 - options.first_rank })
+        (has_two_numberings(options)).then_some(Self { first: 1 - options.first_rank })
     }
 
     /// The client's squares or moves, in the engine's numbering.
@@ -37,6 +37,11 @@ impl Ranks {
              If they do here, set the engine option '{FIRST_RANK}' to {first}."
         )
     }
+}
+
+/// Older clients count from 0 on any board of ten ranks or more.
+fn has_two_numberings(options: &Options) -> bool {
+    options.rules.variant().size() >= 10
 }
 
 /// Adds `by` to each number in `text`.

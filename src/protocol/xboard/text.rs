@@ -4,19 +4,23 @@ use std::fmt::Display;
 
 use super::ranks::Ranks;
 use crate::base::Colour;
-use crate::base::score::plies_to_mate;
-use crate::engine::{Progress, Variation};
-use crate::game::{Outcome, Reason};
+use crate::game::{Move, Notation, Outcome, Reason};
+use crate::protocol::dialect::{Dialect, ENGINE_NAME};
+use crate::protocol::options;
 use crate::protocol::output::printable;
-use crate::protocol::{Dialect, ENGINE_NAME, options};
+use crate::search::{PvLine, Report};
+use crate::variant::{Board, Variant};
 
 /// A mate in `n` moves is shown as this plus `n`.
 const MATE_SCORE: i32 = 100_000;
 
 pub fn features() -> String {
     let options: Vec<_> = options::declarations(Dialect::XBoard).collect();
+    let mut games = Variant::GAMES.map(Variant::game_name);
+    games.sort_unstable();
+    let games = games.join(",");
     format!(
-        "feature myname=\"{ENGINE_NAME}\" variants=\"chu,shogi\"\n\
+        "feature myname=\"{ENGINE_NAME}\" variants=\"{games}\"\n\
          feature ping=1 setboard=1 usermove=1 playother=1 analyze=1 memory=1 smp=1 nps=1\n\
          feature highlight=1 debug=1 name=1 colors=0 draw=0 sigint=0 sigterm=0\n\
          {}\n\
@@ -32,26 +36,29 @@ pub fn quoting(line: impl Display, fatal_phrases: &[&str]) -> String {
 }
 
 /// One line for each leg, the form that every client with double moves reads.
-pub fn engine_move(mv: &str, ranks: Ranks) -> String {
-    format!("move {}", ranks.write(mv).replace(',', ",\nmove "))
+pub fn engine_move(board: &Board, mv: Move, ranks: Ranks) -> String {
+    format!("move {}", ranks.write(&board.move_text(mv, Notation::XBoard)).replace(',', ",\nmove "))
 }
 
-pub fn hint(mv: &str, ranks: Ranks) -> String {
-    format!("Hint: {}", ranks.write(mv))
+pub fn hint(board: &Board, mv: Move, ranks: Ranks) -> String {
+    format!("Hint: {}", ranks.write(&board.move_text(mv, Notation::XBoard)))
 }
 
 /// `supposed` is the opponent's move, while the engine ponders on it.
 pub fn thinking(
-    progress: &Progress,
-    line: &Variation,
+    board: &Board,
+    progress: &Report,
+    line: &PvLine,
     supposed: Option<&str>,
     ranks: Ranks,
 ) -> String {
-    let score = plies_to_mate(line.score)
+    let score = line
+        .mate_in()
         .map_or(line.score, |plies| plies.signum() * (MATE_SCORE + (plies.abs() + 1) / 2));
     let centiseconds = progress.elapsed.as_millis() / 10;
     let supposed = supposed.map(|mv| format!("({mv}) ")).unwrap_or_default();
-    let moves = ranks.write(&(supposed + &line.moves.join(" ")));
+    let moves =
+        ranks.write(&(supposed + &board.line_text(&line.moves, Notation::XBoard).join(" ")));
     format!("{} {score} {centiseconds} {} {moves}", line.depth, progress.nodes)
 }
 

@@ -3,7 +3,7 @@
 use super::gravity::update_history;
 use super::quiet::PreviousMoves;
 use crate::base::{Colour, memory, zobrist_key};
-use crate::game::{DirtyPieces, PieceSquare};
+use crate::game::{CorrectionClass, DirtyPieces, PieceSquare};
 use crate::nnue::Nnue;
 
 /// Sente's pieces and gote's, both without the pawns; the pawns and kings; the strongest pieces.
@@ -40,9 +40,15 @@ impl CorrectionHistory {
         let key = |index| {
             let piece = usize::from(G::unpack(PieceSquare::new(index)).piece);
             let Some(kind) = (piece / 2).checked_sub(1) else { return 0 };
-            let (is_pawn, is_strong) = (G::family(kind) == 0, G::is_strong(kind));
+            let is = |class| G::correction_class(kind) == class;
+            let is_pawn = is(CorrectionClass::Pawn);
             let owns = |colour| !is_pawn && piece % 2 == colour;
-            let groups = [owns(0), owns(1), is_pawn || G::is_royal(kind), is_strong];
+            let groups = [
+                owns(0),
+                owns(1),
+                is_pawn || is(CorrectionClass::Royal),
+                is(CorrectionClass::Major),
+            ];
             let mask =
                 groups.iter().rfold(0, |mask, &is_in| (mask << 16) | (0xffff * u64::from(is_in)));
             zobrist_key(index as u64) & mask

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use fastrand::Rng;
 
+use super::lag::Lag;
+use super::manager::LAST_PLY;
 use super::*;
-use crate::search::LagMeter;
 
 const SHOGI_PLIES: u32 = 140;
 const CHU_PLIES: u32 = 500;
@@ -65,6 +67,7 @@ fn a_fixed_time_is_used_but_for_the_overhead_and_yields_to_the_flag() {
     let fixed =
         |clock| span_ms(Limits { move_time: Some(ms(250)), clock, ..on(Clock::default()) }, 0);
     assert_eq!(fixed(None), [230, 230]);
+    assert_eq!(span_ms(Limits { move_time: Some(ms(50)), ..on(clock(9000, 0, 0)) }, 0), [40, 40]);
     assert_eq!(fixed(Some(clock(9000, 0, 0))), [230, 230]);
     assert_eq!(fixed(Some(clock(0, 0, 100))), [80, 80]);
 }
@@ -156,6 +159,8 @@ impl Game {
         };
         let typical_plies = if rng.bool() { SHOGI_PLIES } else { CHU_PLIES };
         let move_time = (form == 7).then_some(byoyomi);
+        // A fixed time gives up a fifth at most.
+        let overhead = move_time.map_or(overhead, |time| overhead.min(time / 5));
         Self { start, move_time, overhead, typical_plies, ..Self::default() }
     }
 }

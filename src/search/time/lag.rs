@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::request::Clock;
+use super::clock::Clock;
 
 /// Each sample counts this much less with every later one.
 const DECAY: f64 = 31.0 / 32.0;

@@ -16,7 +16,7 @@ pub enum TimeControl {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Timer {
+pub struct TimeSettings {
     control: TimeControl,
     /// What `time` last said. It includes this move's increment.
     remaining: Option<Duration>,
@@ -27,7 +27,7 @@ pub struct Timer {
     nodes_per_second: Option<u64>,
 }
 
-impl Timer {
+impl TimeSettings {
     pub fn new() -> Self {
         let (base, increment) = (Duration::from_secs(300), Duration::ZERO);
         Self::with_control(TimeControl::Clock { moves_per_period: 0, base, increment })
@@ -119,23 +119,23 @@ mod tests {
     use super::*;
     use crate::protocol::input::Input;
 
-    fn tell(timer: &mut Timer, lines: &[&str]) {
+    fn tell(time_settings: &mut TimeSettings, lines: &[&str]) {
         for &line in lines {
             match Command::parse(Input::Line(line.to_owned(), Instant::now())) {
-                Command::TimeControl(control) => timer.set_control(control),
-                Command::Time(remaining) => timer.set_remaining(remaining),
-                Command::Depth(depth) => timer.set_depth(depth),
-                Command::NodeRate(rate) => timer.set_node_rate(rate),
-                Command::New => timer.new_game(),
+                Command::TimeControl(control) => time_settings.set_control(control),
+                Command::Time(remaining) => time_settings.set_remaining(remaining),
+                Command::Depth(depth) => time_settings.set_depth(depth),
+                Command::NodeRate(rate) => time_settings.set_node_rate(rate),
+                Command::New => time_settings.new_game(),
                 other => panic!("{line} was read as {other:?}"),
             }
         }
     }
 
     fn limits(lines: &[&str], moves_made: u32) -> Limits {
-        let mut timer = Timer::new();
-        tell(&mut timer, lines);
-        timer.limits(moves_made)
+        let mut time_settings = TimeSettings::new();
+        tell(&mut time_settings, lines);
+        time_settings.limits(moves_made)
     }
 
     /// Main time, increment and byoyomi.
@@ -162,10 +162,10 @@ mod tests {
         let moves_to_go = |made| limits(&["level 40 5 0"], made).clock.unwrap().moves_to_go;
         assert_eq!([0, 39, 40].map(moves_to_go), [Some(40), Some(1), Some(40)]);
 
-        let mut timer = Timer::new();
-        tell(&mut timer, &["level 40 5 0", "time 900", "time 30400"]);
-        timer.start_turn(39);
-        assert_eq!(timer.limits(39).clock.unwrap().moves_to_go, Some(40));
+        let mut time_settings = TimeSettings::new();
+        tell(&mut time_settings, &["level 40 5 0", "time 900", "time 30400"]);
+        time_settings.start_turn(39);
+        assert_eq!(time_settings.limits(39).clock.unwrap().moves_to_go, Some(40));
     }
 
     #[test]

@@ -8,7 +8,7 @@ mod mouse;
 mod play;
 mod ranks;
 mod text;
-mod timer;
+mod time_control;
 
 use std::collections::VecDeque;
 use std::fmt::Display;
@@ -17,19 +17,20 @@ use std::time::Instant;
 use super::clients::Needs;
 use super::options::{self, FIRST_RANK, MAX_HASH_MEGABYTES, MAX_THREADS};
 use super::output::Output;
-use super::{Event, Session};
+use super::session::{Event, Session};
 use crate::base::Colour;
-use crate::engine::{Engine, GameKind, Options, Variation};
-use crate::game::MoveError;
+use crate::engine::{AsyncEngine, Options};
+use crate::game::{Move, MoveError, Notation, Strictness};
+use crate::search::PvLine;
+use crate::variant::Variant;
 use command::Command;
 use mouse::Mouse;
 use ranks::Ranks;
-use timer::Timer;
+use time_control::TimeSettings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Role {
-    /// Force mode.
-    Watching,
+enum XBoardMode {
+    Force,
     Playing(Colour),
     Analysing,
 }
@@ -44,18 +45,18 @@ enum Activity {
 }
 
 pub struct XBoard {
-    engine: Engine,
+    engine: AsyncEngine,
     needs: Needs,
     output: Output,
-    timer: Timer,
+    time_settings: TimeSettings,
     mouse: Mouse,
-    role: Role,
+    mode: XBoardMode,
     activity: Option<Activity>,
     post: bool,
     /// The opponent's move that the last search foresaw.
-    expected: Option<String>,
+    expected: Option<Move>,
     /// The best line of the running analysis.
-    analysis: Option<Variation>,
+    analysis: Option<PvLine>,
     /// Whether the result on this board has been announced.
     claimed: bool,
     waiting: VecDeque<Command>,
@@ -70,8 +71,8 @@ impl Session for XBoard {
         match event {
             Event::Input(input) => self.waiting.push_back(Command::parse(input)),
             Event::Recognised(needs) => self.waiting.push_back(Command::Adapt(needs)),
-            Event::Engine(letter) => {
-                if let Some(reply) = self.engine.open(letter) {
+            Event::Engine(message) => {
+                if let Some(reply) = self.engine.receive(message) {
                     self.relay(reply);
                 }
             }
@@ -88,14 +89,14 @@ impl Session for XBoard {
 }
 
 impl XBoard {
-    pub fn new(engine: Engine, needs: Needs) -> Self {
+    pub fn new(engine: AsyncEngine, needs: Needs) -> Self {
         Self {
             engine,
             needs,
             output: Output::default(),
-            timer: Timer::new(),
+            time_settings: TimeSettings::new(),
             mouse: Mouse::default(),
-            role: Role::Playing(Colour::Gote),
+            mode: XBoardMode::Playing(Colour::Gote),
             activity: None,
             post: false,
             expected: None,
@@ -134,24 +135,24 @@ impl XBoard {
                 self.engine.constrain(needs.play);
             }
             Command::New => {
-                if self.role != Role::Analysing {
-                    self.set_role(Role::Playing(Colour::Gote));
+                if self.mode != XBoardMode::Analysing {
+                    self.set_mode(XBoardMode::Playing(Colour::Gote));
                 }
-                self.timer.new_game();
-                self.set_variant(Ok(GameKind::Chu));
+                self.time_settings.new_game();
+                self.set_variant(Ok(Variant::XBOARD_DEFAULT));
                 self.engine.forget();
             }
             Command::Variant(game) => self.set_variant(game),
             Command::SetBoard(fen) => self.set_board(fen),
             Command::Force | Command::Result | Command::ExitAnalysis => {
-                self.set_role(Role::Watching);
+                self.set_mode(XBoardMode::Force);
             }
             Command::Go(arrived) => {
-                self.set_role(Role::Playing(self.engine.board().side()));
+                self.set_mode(XBoardMode::Playing(self.engine.board().side()));
                 self.think(arrived);
             }
-            Command::PlayOther => self.set_role(Role::Playing(!self.engine.board().side())),
-            Command::Analyse => self.set_role(Role::Analysing),
+            Command::PlayOther => self.set_mode(XBoardMode::Playing(!self.engine.board().side())),
+            Command::Analyse => self.set_mode(XBoardMode::Analysing),
             Command::Move { text, announced, arrived } => self.hear_move(&text, announced, arrived),
             Command::TakeBack { plies } => self.take_back(plies),
             Command::Ping(tag) => {
@@ -173,10 +174,14 @@ impl XBoard {
                 self.configure(Options { threads: cores.clamp(1, MAX_THREADS), ..options });
             }
             Command::Option { name, value } => self.set_option(&name, &value),
-            Command::TimeControl(control) => self.retime(|timer| timer.set_control(control)),
-            Command::Depth(depth) => self.retime(|timer| timer.set_depth(depth)),
-            Command::NodeRate(rate) => self.retime(|timer| timer.set_node_rate(rate)),
-            Command::Time(remaining) => self.timer.set_remaining(remaining),
+            Command::TimeControl(control) => {
+                self.retime(|time_settings| time_settings.set_control(control))
+            }
+            Command::Depth(depth) => self.retime(|time_settings| time_settings.set_depth(depth)),
+            Command::NodeRate(rate) => {
+                self.retime(|time_settings| time_settings.set_node_rate(rate))
+            }
+            Command::Time(remaining) => self.time_settings.set_remaining(remaining),
             Command::Lift(square) => self.lift(&square),
             Command::Put(square) => {
                 let square = self.ranks().read(&square);
@@ -190,17 +195,17 @@ impl XBoard {
         }
     }
 
-    fn set_role(&mut self, role: Role) {
+    fn set_mode(&mut self, mode: XBoardMode) {
         self.abandon();
-        (self.role, self.expected) = (role, None);
+        (self.mode, self.expected) = (mode, None);
     }
 
     fn board_changed(&mut self) {
         (self.expected, self.claimed, self.mouse) = (None, false, Mouse::default());
     }
 
-    fn retime(&mut self, change: impl FnOnce(&mut Timer)) {
-        change(&mut self.timer);
+    fn retime(&mut self, change: impl FnOnce(&mut TimeSettings)) {
+        change(&mut self.time_settings);
         if self.activity == Some(Activity::Pondering) {
             self.abandon();
         }
@@ -235,13 +240,14 @@ impl XBoard {
         }
     }
 
-    fn set_variant(&mut self, game: Result<GameKind, String>) {
+    fn set_variant(&mut self, game: Result<Variant, String>) {
         self.abandon();
         self.board_changed();
         self.engine.set_game_refused(game.is_err());
         match game {
             Ok(game) => {
-                self.configure(Options { game, ..*self.engine.options() });
+                let options = *self.engine.options();
+                self.configure(Options { rules: options.rules.with_game(game), ..options });
                 self.engine.set_start();
             }
             Err(name) => self.say(format_args!("Error (unsupported variant): {name}")),
@@ -252,7 +258,11 @@ impl XBoard {
         self.abandon();
         self.board_changed();
         self.engine.mark_stale();
-        let set = |fen| self.engine.set_position(&format!("fen {fen}")).map_err(|e| e.to_string());
+        let set = |fen| {
+            self.engine
+                .set_position(&format!("fen {fen}"), Notation::XBoard)
+                .map_err(|e| e.to_string())
+        };
         if let Err(cause) = fen.map_err(str::to_owned).and_then(set) {
             self.say(format_args!("tellusererror Illegal position: {cause}"));
         }
@@ -260,11 +270,15 @@ impl XBoard {
 
     fn hear_move(&mut self, text: &str, announced: bool, arrived: Instant) {
         let renumbered = self.ranks().read(text);
-        self.engine.make_way_for(&renumbered);
+        if let Some(mv) =
+            Notation::XBoard.parse_move(&renumbered, self.engine.board().variant().size())
+        {
+            self.engine.make_way_for(mv);
+        }
         let board = self.engine.board();
         let is_dummy =
             self.needs.dummy_move == Some(text) && !announced && board.plies_played() == 0;
-        let mv = match board.spell(&renumbered) {
+        let mv = match board.parse_move(&renumbered, Notation::XBoard, Strictness::Client) {
             Err(_) if is_dummy => return,
             _ if self.engine.is_stale() => {
                 return self.say(format_args!("Illegal move (no position): {text}"));
@@ -275,18 +289,27 @@ impl XBoard {
             Err(_) => return self.refuse_move(text),
             Ok(mv) => mv,
         };
-        if self.expected != Some(mv) || self.activity != Some(Activity::Pondering) {
+        // Moves that XBoard spells alike lead to the same position.
+        let spelling = |mv| board.move_text(mv, Notation::XBoard);
+        if self.expected.map(spelling) != Some(spelling(mv))
+            || self.activity != Some(Activity::Pondering)
+        {
             self.abandon();
         }
-        self.engine.board_mut().play(&renumbered).expect("the move was just read");
+        self.engine.board_mut().play_as(mv, Strictness::Client).expect("the move was just read");
         self.board_changed();
-        if self.role == Role::Playing(self.engine.board().side()) {
+        if self.mode == XBoardMode::Playing(self.engine.board().side()) {
             self.think(arrived);
         }
     }
 
     fn refuse_move(&mut self, text: &str) {
-        let is_legal = |ranks: &Ranks| self.engine.board().spell(&ranks.read(text)).is_ok();
+        let is_legal = |ranks: &Ranks| {
+            self.engine
+                .board()
+                .parse_move(&ranks.read(text), Notation::XBoard, Strictness::Client)
+                .is_ok()
+        };
         match Ranks::other_than(self.engine.options()).filter(is_legal) {
             Some(other) => {
                 self.say(format_args!("Illegal move (see the option {FIRST_RANK}): {text}"));
@@ -314,12 +337,12 @@ impl XBoard {
     fn take_back(&mut self, plies: usize) {
         self.abandon();
         self.board_changed();
-        (0..plies).for_each(|_| self.engine.board_mut().undo());
+        (0..plies).for_each(|_| _ = self.engine.board_mut().undo_move());
     }
 
     fn status(&mut self) {
-        if self.role == Role::Analysing {
-            let (elapsed, nodes) = self.engine.effort();
+        if self.mode == XBoardMode::Analysing {
+            let (elapsed, nodes) = self.engine.spent();
             let depth = self.analysis.as_ref().map_or(0, |line| line.depth);
             let centiseconds = elapsed.as_millis() / 10;
             self.output.line(format_args!("stat01: {centiseconds} {nodes} {depth} 0 0"));

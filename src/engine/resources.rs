@@ -1,37 +1,49 @@
-//! The memory and the threads that the options grant. The search and the solver take turns with
+//! The memory and the threads that an engine is granted. The search and the solver take turns with
 //! the memory.
 
-use super::options::{GameKind, Options};
-use crate::chu::Chu;
-use crate::mate::{MemoryError, Solver};
-use crate::search::{ResourceError, Searcher};
-use crate::shogi::Shogi;
+use crate::base::ResourceError;
+use crate::mate::Solver;
+use crate::search::Searcher;
+use crate::variant::{Rules, with_game};
 
 /// What the search keeps while the solver has the rest.
 const LEAST_MEGABYTES: usize = 1;
 
-pub(super) struct Tables {
+pub(super) struct Resources {
     searcher: Searcher,
     solver: Option<Solver>,
     /// For both together. 0 until the options have been applied.
     megabytes: usize,
     is_shrunk: bool,
+    rules: Option<Rules>,
 }
 
-impl Tables {
+impl Resources {
     pub fn new() -> Self {
-        Self { searcher: Searcher::new(), solver: None, megabytes: 0, is_shrunk: false }
+        Self {
+            searcher: Searcher::new(),
+            solver: None,
+            megabytes: 0,
+            is_shrunk: false,
+            rules: None,
+        }
     }
 
-    pub fn fit(&mut self, options: &Options) -> Result<(), ResourceError> {
-        let (megabytes, threads) = (options.hash_megabytes as usize, options.threads as usize);
+    /// Gets ready to search under `rules`. What was learnt under others would mislead, and goes.
+    pub fn fit(
+        &mut self,
+        rules: Rules,
+        megabytes: usize,
+        threads: usize,
+    ) -> Result<(), ResourceError> {
         if self.megabytes != megabytes {
             self.give_to_search(megabytes)?;
         }
-        match options.game {
-            GameKind::Shogi => self.searcher.prepare::<Shogi>(threads),
-            GameKind::Chu => self.searcher.prepare::<Chu>(threads),
+        with_game!(rules, G, _ => self.searcher.prepare::<G>(threads))?;
+        if self.rules.replace(rules).is_some_and(|old| !old.plays_like(rules)) {
+            self.clear();
         }
+        Ok(())
     }
 
     pub fn clear(&mut self) {
@@ -51,7 +63,7 @@ impl Tables {
         &mut self.searcher
     }
 
-    pub fn solver(&mut self) -> Result<&mut Solver, MemoryError> {
+    pub fn solver(&mut self) -> Result<&mut Solver, ResourceError> {
         let solver = match self.solver.take() {
             Some(solver) => solver,
             None => {

@@ -1,48 +1,26 @@
-//! The engine behind every protocol: it holds the options and the game, and runs one job at a time.
-//!
-//! Moves and positions cross this boundary as text, so a protocol never names a game's types.
+//! The engine behind every protocol: it holds the options and the game, and runs one job at a time
+//! on a thread of its own.
 
-mod board;
-mod constraints;
-mod count;
-mod job;
-mod options;
-mod reply;
-mod solve;
-mod strength;
-mod tables;
-mod think;
-mod worker;
-
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
-use thiserror::Error;
+use super::constraints::Constraints;
+use super::job::{Go, Job, Mode, Task};
+use super::options::Options;
+use super::reply::Reply;
+use super::resources::Resources;
+use super::run::run;
+use super::search_thread::SearchThread;
+use crate::base::ResourceError;
+use crate::game::{Move, Notation, SetupError, Strictness};
+use crate::nnue::NetworkError;
+use crate::search::{Clock, Control, LagMeter};
+use crate::variant::{Board, Variant};
 
-pub(crate) use board::with_record;
-pub use board::{AnyRecord, Board};
-pub use constraints::{Constraints, Declaration};
-pub use job::{Go, Mode, Task};
-pub use options::{GameKind, MAX_LEVEL, Options};
-pub use reply::{Answer, Decision, Progress, Reply, Variation};
-
-use crate::chu::Chu;
-use crate::game::SetupError;
-use crate::nnue::{Network, NetworkError};
-use crate::search::{Clock, Control, LagMeter, ResourceError};
-use job::Job;
-use worker::Worker;
-
-/// Why the engine could not start.
-#[derive(Debug, Error)]
-#[error("cannot start the search thread: {0}")]
-pub struct StartError(#[from] io::Error);
-
-/// A reply on its way from the search thread. [`Engine::open`] reads it.
-pub struct Letter {
+/// A reply on its way from the search thread. [`AsyncEngine::receive`] reads it.
+pub struct Message {
     job: u64,
     reply: Reply,
 }
@@ -59,41 +37,45 @@ struct Running {
     turn_began: Option<Duration>,
 }
 
-pub struct Engine {
+pub struct AsyncEngine {
     constraints: Constraints,
     options: Options,
     board: Board,
+    /// Where the latest job started, which the moves in its replies are played from.
+    searched: Arc<Board>,
     stale: bool,
     game_refused: bool,
     lag_meter: LagMeter,
-    worker: Worker,
-    post: Arc<dyn Fn(Letter) + Send + Sync>,
+    thread: SearchThread,
+    post: Arc<dyn Fn(Message) + Send + Sync>,
     jobs_started: u64,
     running: Option<Running>,
 }
 
-impl Engine {
+impl AsyncEngine {
     /// `post` is called on the search thread.
     pub fn new(
         constraints: Constraints,
         options: Options,
-        post: impl Fn(Letter) + Send + Sync + 'static,
-    ) -> Result<Self, StartError> {
-        let worker = Worker::spawn()?;
+        post: impl Fn(Message) + Send + Sync + 'static,
+    ) -> Result<Self, ResourceError> {
+        let thread = SearchThread::spawn()?;
         // In the background, since clients give the greeting little time.
-        worker.run(move |tables| {
-            if let Err(error) = tables.fit(&options) {
+        thread.run(move |resources| {
+            if let Err(error) = fit(resources, &options) {
                 log::warn!("{error}");
             }
         });
+        let board = Board::new(options.rules_under(constraints));
         Ok(Self {
             constraints,
             options,
-            board: Board::start(&options, constraints),
+            searched: Arc::new(board.clone()),
+            board,
             stale: false,
             game_refused: false,
             lag_meter: LagMeter::default(),
-            worker,
+            thread,
             post: Arc::new(post),
             jobs_started: 0,
             running: None,
@@ -108,20 +90,18 @@ impl Engine {
     /// replay the game so far. Any running job is abandoned.
     pub fn configure(&mut self, options: Options) -> Result<(), ResourceError> {
         self.abandon();
-        self.worker.call(move |tables| tables.fit(&options))?;
+        self.thread.call(move |resources| fit(resources, &options))?;
         let old = std::mem::replace(&mut self.options, options);
-        if options.game != old.game {
+        if !options.rules.variant().is_same_game(old.rules.variant()) {
             self.set_start();
-        } else if !options.has_rules_of(&old) {
-            let replayed = self.board.replay(&options, self.constraints);
+        } else if !options.rules.plays_like(old.rules) {
+            let rules = options.rules_under(self.constraints);
+            let replayed = self.board.replayed_under(rules);
             self.stale |= replayed.is_none();
-            self.board = replayed.unwrap_or_else(|| Board::start(&options, self.constraints));
+            self.board = replayed.unwrap_or_else(|| Board::new(rules));
         }
-        // What the table learnt under other rules, or another price for a draw, would mislead.
-        if options.game != old.game
-            || !options.has_rules_of(&old)
-            || (options.contempt, options.max_plies) != (old.contempt, old.max_plies)
-        {
+        // What was learnt with another price for a draw would mislead.
+        if (options.contempt, options.max_plies) != (old.contempt, old.max_plies) {
             self.forget();
         }
         Ok(())
@@ -130,10 +110,10 @@ impl Engine {
     /// Applies to the jobs that start from now on. No amendment is presumed that the game so far
     /// has broken.
     pub fn constrain(&mut self, constraints: Constraints) {
-        let rules = |under| (self.options.shogi_rules(under), self.options.chu_rules(under));
-        if rules(constraints) == rules(self.constraints) {
+        let rules = self.options.rules_under(constraints);
+        if rules == self.options.rules_under(self.constraints) {
             self.constraints = constraints;
-        } else if let Some(board) = self.board.replay(&self.options, constraints) {
+        } else if let Some(board) = self.board.replayed_under(rules) {
             self.adopt(board, constraints);
         } else {
             self.constraints = Constraints { presumes_promote_on_entry: false, ..constraints };
@@ -142,12 +122,12 @@ impl Engine {
     }
 
     /// Drops a presumed amendment if nothing else stands in the way of the opponent's move.
-    pub fn make_way_for(&mut self, mv: &str) {
+    pub fn make_way_for(&mut self, mv: Move) {
         let plain = Constraints { presumes_promote_on_entry: false, ..self.constraints };
         if plain != self.constraints
-            && self.board.spell(mv).is_err()
-            && let Some(board) = self.board.replay(&self.options, plain)
-            && board.spell(mv).is_ok()
+            && !self.board.allows(mv, Strictness::Client)
+            && let Some(board) = self.board.replayed_under(self.options.rules_under(plain))
+            && board.allows(mv, Strictness::Client)
         {
             self.adopt(board, plain);
         }
@@ -160,29 +140,34 @@ impl Engine {
 
     /// Loads a network in place of its game's embedded one, and says which game that is. With no
     /// path, or after a refusal, the embedded ones serve. Any running job is abandoned.
-    pub fn set_network(&mut self, path: Option<&Path>) -> Result<Option<GameKind>, NetworkError> {
+    pub fn set_network(&mut self, path: Option<&Path>) -> Result<Option<Variant>, NetworkError> {
         self.abandon();
-        let loaded = path.map(|path| Network::load(path).map(Arc::new)).transpose();
-        let network = loaded.as_ref().ok().cloned().flatten();
-        self.worker.run(|tables| tables.searcher().set_network(network));
-        let game = |network: Arc<Network>| {
-            if network.suits::<Chu>() { GameKind::Chu } else { GameKind::Shogi }
+        let loaded = path.map(Variant::load_network).transpose();
+        let (game, network) = match loaded {
+            Ok(Some((game, network))) => (Ok(Some(game)), Some(Arc::new(network))),
+            other => (other.map(|_| None), None),
         };
-        Ok(loaded?.map(game))
+        self.thread.run(|resources| resources.searcher().set_network(network));
+        game
     }
 
     /// Drops what earlier searches learnt.
     pub fn forget(&self) {
-        self.worker.run(|tables| tables.clear());
+        self.thread.run(|resources| resources.clear());
     }
 
     /// Returns once all slow preparation is done. No job may be running.
     pub fn wait_until_ready(&self) {
-        self.worker.call(|_| ());
+        self.thread.call(|_| ());
     }
 
     pub fn board(&self) -> &Board {
         &self.board
+    }
+
+    /// The board that the moves in a reply are played from.
+    pub fn searched(&self) -> &Board {
+        &self.searched
     }
 
     pub fn board_mut(&mut self) -> &mut Board {
@@ -190,14 +175,14 @@ impl Engine {
     }
 
     pub fn set_start(&mut self) {
-        self.board = Board::start(&self.options, self.constraints);
+        self.board = Board::new(self.options.rules_under(self.constraints));
         self.stale = false;
     }
 
     /// Reads a position and the moves from it. After a refusal the board is stale.
-    pub fn set_position(&mut self, text: &str) -> Result<(), SetupError> {
+    pub fn set_position(&mut self, text: &str, notation: Notation) -> Result<(), SetupError> {
         self.stale = true;
-        self.board = Board::parse(text, &self.options, self.constraints)?;
+        self.board = Board::parse(self.options.rules_under(self.constraints), text, notation)?;
         self.stale = false;
         Ok(())
     }
@@ -244,14 +229,19 @@ impl Engine {
         });
 
         let (number, post) = (self.jobs_started, Arc::clone(&self.post));
-        let board = (!self.is_stale()).then(|| self.board.clone());
+        let mut board = self.board.clone();
+        let is_known = !self.is_stale()
+            && go.after.is_none_or(|mv| board.play_as(mv, Strictness::Client).is_ok());
+        self.searched = Arc::new(board);
+        let board = is_known.then(|| Arc::clone(&self.searched));
         let job = Job { go, options: self.options, constraints: self.constraints, control };
-        self.worker.run(move |tables| {
-            let send = |reply| post(Letter { job: number, reply });
-            let answer = job.run(board, tables, &|progress| send(Reply::Progress(progress)));
+        self.thread.run(move |resources| {
+            let send = |reply| post(Message { job: number, reply });
+            let answer =
+                run(&job, board.as_deref(), resources, &|progress| send(Reply::Progress(progress)));
             let _ = released.recv();
             send(Reply::Answer(answer));
-            job.reclaim_memory(tables);
+            job.reclaim_memory(resources);
         });
     }
 
@@ -280,22 +270,26 @@ impl Engine {
     }
 
     /// The time and the nodes that the running job has spent.
-    pub fn effort(&self) -> (Duration, u64) {
+    pub fn spent(&self) -> (Duration, u64) {
         let spent = |running: &Running| (running.control.elapsed(), running.control.nodes());
         self.running.as_ref().map(spent).unwrap_or_default()
     }
 
     /// The reply, unless its job was abandoned. An answer ends the job.
-    pub fn open(&mut self, letter: Letter) -> Option<Reply> {
-        if self.running.is_none() || letter.job != self.jobs_started {
+    pub fn receive(&mut self, message: Message) -> Option<Reply> {
+        if self.running.is_none() || message.job != self.jobs_started {
             return None;
         }
-        if matches!(letter.reply, Reply::Answer(_))
+        if matches!(message.reply, Reply::Answer(_))
             && let Some(running) = self.running.take()
             && let Some((clock, began)) = running.clock.zip(running.turn_began)
         {
             self.lag_meter.record(running.ply, clock, running.control.elapsed() - began);
         }
-        Some(letter.reply)
+        Some(message.reply)
     }
+}
+
+fn fit(resources: &mut Resources, options: &Options) -> Result<(), ResourceError> {
+    resources.fit(options.rules, options.hash_megabytes as usize, options.threads as usize)
 }

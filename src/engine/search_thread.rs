@@ -1,36 +1,36 @@
-//! The thread that owns the tables and runs jobs in the order given.
+//! The thread that owns the resources and runs jobs in the order given.
 
 use std::sync::mpsc::{self, Sender};
 use std::{io, thread};
 
-use super::tables::Tables;
+use super::resources::Resources;
 use crate::search::STACK_BYTES;
 
-type Work = Box<dyn FnOnce(&mut Tables) + Send>;
+type Work = Box<dyn FnOnce(&mut Resources) + Send>;
 
-pub(super) struct Worker(Sender<Work>);
+pub(super) struct SearchThread(Sender<Work>);
 
-impl Worker {
+impl SearchThread {
     pub fn spawn() -> io::Result<Self> {
         let (sender, queue) = mpsc::channel::<Work>();
         thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(move || {
-            let mut tables = Tables::new();
-            queue.into_iter().for_each(|work| work(&mut tables));
+            let mut resources = Resources::new();
+            queue.into_iter().for_each(|work| work(&mut resources));
         })?;
         Ok(Self(sender))
     }
 
-    pub fn run(&self, work: impl FnOnce(&mut Tables) + Send + 'static) {
+    pub fn run(&self, work: impl FnOnce(&mut Resources) + Send + 'static) {
         self.0.send(Box::new(work)).expect("the search thread outlives its handle");
     }
 
     /// Runs `work` after all that is queued, and waits for it.
     pub fn call<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Tables) -> T + Send + 'static,
+        work: impl FnOnce(&mut Resources) -> T + Send + 'static,
     ) -> T {
         let (sender, result) = mpsc::channel();
-        self.run(move |tables| drop(sender.send(work(tables))));
+        self.run(move |resources| drop(sender.send(work(resources))));
         result.recv().expect("the search thread outlives its handle")
     }
 }

@@ -11,15 +11,15 @@ const UNBROKEN_DEPTH: u32 = 3;
 
 pub(super) fn divide<G: Game>(job: &Job, position: &G, depth: u32) -> Answer {
     if depth == 0 {
-        return Answer::Count { by_move: Vec::new(), total: 1 };
+        return Answer::Perft { by_move: Vec::new(), total: 1 };
     }
     let count_after = |mv| {
         let lines = count(&position.after(mv), depth - 1, &job.control)?;
-        Some((position.move_text(mv, job.constraints.notation), lines))
+        Some((G::unpack_move(mv), lines))
     };
-    match moves(position).into_iter().map(count_after).collect::<Option<Vec<_>>>() {
-        Some(by_move) => Answer::Count { total: by_move.iter().map(|(_, n)| n).sum(), by_move },
-        None => Answer::CountStopped,
+    match perft::first_moves(position).into_iter().map(count_after).collect::<Option<Vec<_>>>() {
+        Some(by_move) => Answer::Perft { total: by_move.iter().map(|(_, n)| n).sum(), by_move },
+        None => Answer::PerftStopped,
     }
 }
 
@@ -29,10 +29,9 @@ fn count<G: Game>(position: &G, depth: u32, control: &Control) -> Option<u64> {
     } else if depth <= UNBROKEN_DEPTH {
         Some(perft::count(position, depth, LastPly::Count))
     } else {
-        moves(position).into_iter().map(|mv| count(&position.after(mv), depth - 1, control)).sum()
+        perft::first_moves(position)
+            .into_iter()
+            .map(|mv| count(&position.after(mv), depth - 1, control))
+            .sum()
     }
-}
-
-fn moves<G: Game>(position: &G) -> Vec<G::Move> {
-    if position.decided().is_some() { Vec::new() } else { position.moves() }
 }

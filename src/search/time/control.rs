@@ -1,10 +1,10 @@
 //! How another thread steers a running search.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::request::Clock;
+use super::clock::Clock;
 
 /// Tells the time since the search was asked for. Tests supply their own.
 pub type Stopwatch = Box<dyn Fn() -> Duration + Send + Sync>;
@@ -18,10 +18,26 @@ pub(super) enum ClockState {
     Ours { since: Duration, clock: Option<Clock> },
 }
 
+/// Ends a search or a solve from another thread. Clones share one signal, which stays set.
+#[derive(Clone, Debug, Default)]
+pub struct StopSignal(Arc<AtomicBool>);
+
+impl StopSignal {
+    /// Ends the work promptly, even if it has not begun. It still gives the best answer so far.
+    pub fn stop(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`stop`](Self::stop) has been called.
+    pub fn is_stopped(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
 /// The handle of one search. Make it when the command arrives: its stopwatch starts then.
 pub struct Control {
     stopwatch: Stopwatch,
-    stopped: AtomicBool,
+    signal: StopSignal,
     /// The search has ended by itself, which a caller must not mistake for a `stop`.
     finished: AtomicBool,
     turn: Mutex<ClockState>,
@@ -38,11 +54,15 @@ impl Control {
         let turn = Mutex::new(ClockState::Ours { since: Duration::ZERO, clock: None });
         Self {
             stopwatch,
-            stopped: AtomicBool::new(false),
+            signal: StopSignal::default(),
             finished: AtomicBool::new(false),
             turn,
             nodes: AtomicU64::new(0),
         }
+    }
+
+    pub fn stopped_by(self, signal: &StopSignal) -> Self {
+        Self { signal: signal.clone(), ..self }
     }
 
     /// Suspends the time limits until [`ponder_hit`](Self::ponder_hit). The search may still end
@@ -59,11 +79,11 @@ impl Control {
 
     /// Ends the search promptly, even if it has not begun. It still answers with a move.
     pub fn stop(&self) {
-        self.stopped.store(true, Ordering::Relaxed);
+        self.signal.stop();
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.stopped.load(Ordering::Relaxed)
+        self.signal.is_stopped()
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -75,21 +95,21 @@ impl Control {
         self.nodes.load(Ordering::Relaxed)
     }
 
-    pub(super) fn finish(&self) {
+    pub(in crate::search) fn finish(&self) {
         self.finished.store(true, Ordering::Relaxed);
     }
 
-    pub(super) fn is_over(&self) -> bool {
+    pub(in crate::search) fn is_over(&self) -> bool {
         self.is_stopped() || self.finished.load(Ordering::Relaxed)
     }
 
     /// Lets one handle serve several searches in a row.
-    pub(super) fn begin(&self) {
+    pub(in crate::search) fn begin(&self) {
         self.finished.store(false, Ordering::Relaxed);
         self.nodes.store(0, Ordering::Relaxed);
     }
 
-    pub(super) fn add_nodes(&self, nodes: u64) {
+    pub(in crate::search) fn add_nodes(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Ordering::Relaxed);
     }
 

@@ -11,10 +11,13 @@ use std::fmt::Display;
 use std::time::Instant;
 
 use super::clients::Needs;
+use super::dialect::Dialect;
+use super::options;
 use super::output::{Output, printable};
-use super::{Dialect, Event, Session, options};
+use super::session::{Event, Session};
 use crate::base::Colour;
-use crate::engine::{Answer, Engine, Go, Mode, Reply, Task};
+use crate::engine::{Answer, AsyncEngine, Go, Mode, Reply, Task};
+use crate::game::Strictness;
 use crate::mate::Verdict;
 use crate::search::Limits;
 use command::{Command, GoArgs};
@@ -31,7 +34,7 @@ struct Running {
 }
 
 pub struct Usi {
-    engine: Engine,
+    engine: AsyncEngine,
     dialect: Dialect,
     needs: Needs,
     output: Output,
@@ -48,8 +51,8 @@ impl Session for Usi {
         match event {
             Event::Input(input) => self.waiting.push_back(Command::parse(input, self.dialect)),
             Event::Recognised(needs) => self.waiting.push_back(Command::Adapt(needs)),
-            Event::Engine(letter) => {
-                if let Some(reply) = self.engine.open(letter) {
+            Event::Engine(message) => {
+                if let Some(reply) = self.engine.receive(message) {
                     self.relay(reply);
                 }
             }
@@ -66,7 +69,7 @@ impl Session for Usi {
 }
 
 impl Usi {
-    pub fn new(engine: Engine, dialect: Dialect, needs: Needs) -> Self {
+    pub fn new(engine: AsyncEngine, dialect: Dialect, needs: Needs) -> Self {
         Self {
             engine,
             dialect,
@@ -132,7 +135,7 @@ impl Usi {
             // Forgetting at the end of a game keeps the cost off the next one's clock.
             Command::NewGame | Command::GameOver => self.engine.forget(),
             Command::Position(Ok(text)) => {
-                if let Err(error) = self.engine.set_position(&text) {
+                if let Err(error) = self.engine.set_position(&text, self.dialect.notation()) {
                     self.refuse(error);
                 }
             }
@@ -155,9 +158,10 @@ impl Usi {
     fn set_option(&mut self, name: &str, value: &str) {
         if options::is_eval_file(name) {
             match self.engine.set_network(options::eval_file(value)) {
-                Ok(Some(game)) if game != self.engine.options().game => self.refuse(format_args!(
-                    "{value}: the network is for the other game, and waits until that is chosen"
-                )),
+                Ok(Some(game)) if !game.is_same_game(self.engine.options().rules.variant()) => self
+                    .refuse(format_args!(
+                        "{value}: the network is for the other game, and waits until that is chosen"
+                    )),
                 Ok(_) => {}
                 Err(why) => self.refuse(why),
             }
@@ -178,7 +182,10 @@ impl Usi {
         self.warn_if_stale();
         let board = self.engine.board();
         let side = board.side();
-        if let Some(error) = args.search_moves.iter().find_map(|text| board.spell(text).err()) {
+        let parse =
+            |text: &String| board.parse_move(text, self.dialect.notation(), Strictness::Client);
+        let search_moves = args.search_moves.iter().flat_map(parse).collect();
+        if let Some(error) = args.search_moves.iter().find_map(|text| parse(text).err()) {
             self.refuse(format_args!("searchmoves: {error}"));
         }
         let (mode, limits) = if args.infinite {
@@ -190,7 +197,7 @@ impl Usi {
         let (task, mode) = match args.perft {
             Some(depth) => (Task::Perft { depth }, Mode::Play),
             None if args.mate => (Task::Mate { time: limits.move_time }, Mode::Play),
-            None => (Task::Search { limits, among: args.search_moves }, mode),
+            None => (Task::Search { limits, search_moves }, mode),
         };
         let limited = match task {
             Task::Search { .. } => mode != Mode::Analyse && limits != Limits::default(),
@@ -228,9 +235,15 @@ impl Usi {
         let answer = match reply {
             Reply::Progress(progress) => {
                 let ranked = self.engine.options().multi_pv > 1;
-                for (line, rank) in progress.variations.iter().zip(1..) {
+                for (line, rank) in progress.lines.iter().zip(1..) {
                     let rank = ranked.then_some(rank);
-                    self.output.line(text::info(&progress, line, rank, self.dialect));
+                    self.output.line(text::info(
+                        self.engine.searched(),
+                        &progress,
+                        line,
+                        rank,
+                        self.dialect,
+                    ));
                 }
                 return;
             }
@@ -239,15 +252,17 @@ impl Usi {
         (self.running, self.last_answer) = (None, Instant::now());
         match answer {
             Answer::Decision(decision) => {
-                self.output.line(text::best_move(&decision, self.dialect))
+                self.output.line(text::best_move(self.engine.searched(), &decision, self.dialect))
             }
-            Answer::Count { by_move, total } => self.output.line(text::count(&by_move, total)),
+            Answer::Perft { by_move, total } => {
+                self.output.line(text::perft(self.engine.searched(), &by_move, total, self.dialect))
+            }
             Answer::Mate(Ok(verdict)) => self.output.line(text::checkmate(&verdict)),
             Answer::Mate(Err(error)) => {
                 self.refuse(error);
                 self.output.line(text::checkmate(&Verdict::Timeout));
             }
-            Answer::CountStopped => self.refuse("perft was stopped"),
+            Answer::PerftStopped => self.refuse("perft was stopped"),
         }
     }
 

@@ -273,7 +273,7 @@ fn many_crowded_corners_agree_with_the_exhaustive_search() {
 
 /// Positions with the length of their shortest mate.
 fn shogi_problems() -> impl Iterator<Item = (Shogi, usize)> {
-    include_str!("../../tests/data/shogi-mates.jsonl").lines().map(|line| {
+    include_str!("../../../tests/data/shogi-mates.jsonl").lines().map(|line| {
         let problem: serde_json::Value = serde_json::from_str(line).unwrap();
         (shogi(problem["sfen"].as_str().unwrap()), problem["length"].as_u64().unwrap() as usize)
     })
@@ -348,5 +348,5 @@ fn a_solver_forgets_the_last_problem() {
 
 #[test]
 fn too_much_memory_is_refused() {
-    assert_eq!(Solver::new(usize::MAX).err(), Some(MemoryError(usize::MAX)));
+    assert!(matches!(Solver::new(usize::MAX), Err(ResourceError::SolverMemory(usize::MAX))));
 }

@@ -1,0 +1,25 @@
+//! Searching and solving any variant, with typed requests and reports.
+//!
+//! [`Engine`] works on the caller's thread. [`AsyncEngine`] works on a thread of its own, and plays a
+//! game for a protocol.
+
+mod async_engine;
+mod constraints;
+mod job;
+mod options;
+mod perft;
+mod reply;
+mod resources;
+mod run;
+mod search_thread;
+mod solve;
+mod strength;
+mod sync_engine;
+mod think;
+
+pub use async_engine::{AsyncEngine, Message};
+pub use constraints::{Constraints, Declaration};
+pub use job::{Go, Mode, Task};
+pub use options::{MAX_LEVEL, Options};
+pub use reply::{Answer, Decision, Reply};
+pub use sync_engine::Engine;

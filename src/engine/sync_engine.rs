@@ -1,0 +1,169 @@
+//! The library's engine.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::resources::Resources;
+use crate::base::{ResourceError, Score};
+use crate::game::{GameLine, Mating};
+use crate::mate::{Solution, Solver};
+use crate::nnue::NetworkError;
+use crate::search::{Control, Limits, Playable, Report, Request, Searcher, StopSignal};
+use crate::variant::{Board, Variant, with_game};
+
+/// Searches, evaluates and solves positions of any variant, on the caller's thread. What it learns
+/// in one search helps the next, until it is [cleared](Self::clear).
+///
+/// A deep search wants a few megabytes of stack, which is more than a new thread has by default.
+pub struct Engine {
+    resources: Resources,
+    megabytes: usize,
+    threads: usize,
+    multi_pv: usize,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Engine {
+    /// One thread, 64 MB of hash, and the embedded networks.
+    pub fn new() -> Self {
+        Self { resources: Resources::new(), megabytes: 64, threads: 1, multi_pv: 1 }
+    }
+
+    /// The memory for the transposition table or the solver's table, from the next call on.
+    pub fn set_hash(&mut self, megabytes: usize) {
+        self.megabytes = megabytes.max(1);
+    }
+
+    /// The threads that search, the caller's among them, from the next search on.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = threads.max(1);
+    }
+
+    /// How many of the best moves get an exact score and a line.
+    pub fn set_multi_pv(&mut self, lines: usize) {
+        self.multi_pv = lines.max(1);
+    }
+
+    /// Loads a network in place of the embedded one for its game. On an error, nothing changes.
+    pub fn load_network(&mut self, path: &Path) -> Result<(), NetworkError> {
+        let (_, network) = Variant::load_network(path)?;
+        self.resources.searcher().set_network(Some(Arc::new(network)));
+        Ok(())
+    }
+
+    /// Forgets earlier searches, as before a new game.
+    pub fn clear(&mut self) {
+        self.resources.clear();
+    }
+
+    /// The network's score for the side to move, with no search. It overlooks any pending capture.
+    ///
+    /// ```
+    /// use shishi::{Board, Engine, Variant};
+    ///
+    /// let no_rook = "lnsgkgsnl/7b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL w - 1";
+    /// assert!(Engine::new().evaluate(&Board::from_sfen(Variant::Shogi, no_rook)?) < -300);
+    /// # Ok::<(), shishi::PositionError>(())
+    /// ```
+    pub fn evaluate(&mut self, board: &Board) -> Score {
+        with_game!(board.line(), line => self.resources.searcher().evaluate(line.position()))
+    }
+
+    /// Searches for the best move. The report has no line if the game is over.
+    ///
+    /// ```
+    /// use shishi::{Board, Engine, Limits, Variant};
+    ///
+    /// let board = Board::from_sfen(Variant::Shogi, "4k4/9/4P4/9/9/9/9/9/4K4 b G 1")?;
+    /// let report = Engine::new().search(&board, Limits::nodes(1000))?;
+    /// assert_eq!(report.best_move(), Some("G*5b".parse()?));
+    /// assert_eq!(report.lines[0].mate_in(), Some(1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn search(&mut self, board: &Board, limits: Limits) -> Result<Report, ResourceError> {
+        self.search_with(board, limits, &StopSignal::default(), &mut |_| {})
+    }
+
+    /// As [`search`](Self::search), but `stop` can end it, and `on_progress` hears of each iteration
+    /// before the last.
+    ///
+    /// ```
+    /// use std::{sync::mpsc, thread};
+    /// use shishi::{Board, Engine, Limits, StopSignal, Variant};
+    ///
+    /// let (stop, (sender, depths)) = (StopSignal::default(), mpsc::channel());
+    /// let signal = stop.clone();
+    /// thread::spawn(move || {
+    ///     depths.iter().find(|&depth| depth >= 3);
+    ///     signal.stop();
+    /// });
+    /// let mut on_progress = |report: &shishi::Report| _ = sender.send(report.lines[0].depth);
+    /// let (board, unlimited) = (Board::new(Variant::Shogi), Limits::default());
+    /// let report = Engine::new().search_with(&board, unlimited, &stop, &mut on_progress)?;
+    /// assert!(report.lines[0].depth >= 3);
+    /// # Ok::<(), shishi::ResourceError>(())
+    /// ```
+    pub fn search_with(
+        &mut self,
+        board: &Board,
+        limits: Limits,
+        stop: &StopSignal,
+        on_progress: &mut dyn FnMut(&Report),
+    ) -> Result<Report, ResourceError> {
+        self.resources.fit(board.rules(), self.megabytes, self.threads)?;
+        self.resources.reclaim();
+        let (searcher, control) = (self.resources.searcher(), Control::new().stopped_by(stop));
+        Ok(
+            with_game!(board.line(), line => search(searcher, line, limits, self.multi_pv, control, on_progress)),
+        )
+    }
+
+    /// Looks for a mate by checks alone for the side to move, and then for the shortest, until `time`
+    /// has passed or `stop` is set.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use shishi::{Board, Engine, StopSignal, Variant, Verdict};
+    ///
+    /// let problem = Board::from_sfen(Variant::Shogi, "4k4/9/4P4/9/9/9/9/9/9 b G 1")?;
+    /// let solution = Engine::new().solve(&problem, Duration::from_secs(60), &StopSignal::default())?;
+    /// assert_eq!(solution.verdict, Verdict::Mate(vec!["G*5b".parse()?]));
+    /// assert!(solution.is_shortest);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solve(
+        &mut self,
+        board: &Board,
+        time: Duration,
+        stop: &StopSignal,
+    ) -> Result<Solution, ResourceError> {
+        self.resources.fit(board.rules(), self.megabytes, self.threads)?;
+        let (solver, control) = (self.resources.solver()?, Control::new());
+        let should_stop = || stop.is_stopped() || control.elapsed() >= time;
+        Ok(with_game!(board.line(), line => solve(solver, line.position(), &should_stop)))
+    }
+}
+
+fn search<G: Playable>(
+    searcher: &mut Searcher,
+    line: &GameLine<G>,
+    limits: Limits,
+    multi_pv: usize,
+    control: Control,
+    on_progress: &mut dyn FnMut(&Report),
+) -> Report {
+    let request =
+        Request { root_moves: line.legal_moves(), multi_pv, ..Request::new(line.clone(), limits) };
+    let mut relay = |report: &Report<G::Move>| on_progress(&report.map(G::unpack_move));
+    searcher.search(request, &Arc::new(control), &mut relay).map(G::unpack_move)
+}
+
+fn solve<G: Mating>(solver: &mut Solver, position: &G, should_stop: &dyn Fn() -> bool) -> Solution {
+    solver.solve(position, should_stop).map(G::unpack_move)
+}

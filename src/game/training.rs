@@ -1,0 +1,42 @@
+//! A game's settings for self-play and training.
+
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+
+use super::Game;
+use crate::base::Score;
+
+/// What self-play and training need to know of a game.
+pub trait Training: Game {
+    /// The rules that games are played under. A stored game gives its index in this list.
+    fn rule_sets() -> Vec<Self::Rules>;
+    /// A game is drawn at this length.
+    const MAX_PLIES: usize;
+    /// Self-play adjudicates a win at this score, which all but always wins.
+    const ADJUDICATION_SCORE: Score;
+    /// The scale of the sigmoid: the score that multiplies the odds of winning by e.
+    const EVAL_SCALE: f32;
+    /// The mean squared change of the expected result, from move to move, that halves a label's
+    /// weight.
+    const HALF_WEIGHT_VOLATILITY: f32;
+    /// Scales the learning rate for hidden neurons. Each sums the steps of hundreds of factors, and
+    /// full steps would leave it dead or saturated.
+    const HIDDEN_RATE_SCALE: f32;
+    /// Scales the regularisation for hidden neurons, whose weights move the score less than linear
+    /// ones do. Long games are fewer and easier to overfit, so they need more.
+    const HIDDEN_PENALTY_SCALE: f32;
+    /// The length of the random opening, which keeps games too unlike for a network to memorise.
+    const RANDOM_PLIES: RangeInclusive<usize>;
+
+    /// What a kind is worth before any training.
+    fn material(kind: usize) -> Score;
+
+    /// Kinds that move alike have one number, and share weights in training. The pawn's is 0.
+    fn family(kind: usize) -> usize;
+
+    /// The position that the random plies are played from.
+    fn set_up(rules: Self::Rules, _rng: &mut Rng) -> Self {
+        Self::start(rules)
+    }
+}
