@@ -109,7 +109,7 @@ fn bad_input_is_refused_with_its_cause() {
 
 #[test]
 fn the_debug_log_shows_the_engines_traffic() {
-    let mut engine = common::shishi();
+    let mut engine = Command::new(env!("CARGO_BIN_EXE_shishi"));
     let pipe = std::process::Stdio::piped;
     engine.env("SHISHI_LOG", "debug").stdin(pipe()).stdout(pipe()).stderr(pipe());
     let mut child = engine.spawn().unwrap();
