@@ -183,3 +183,17 @@ fn eval_file_loads_a_network_or_leaves_the_embedded_one() {
         matches!(&lines[..], [line] if line.starts_with("tellusererror") && !line.contains("No such file"))
     );
 }
+
+#[test]
+fn calibrate_checks_three_models_on_games_that_it_did_not_fit() {
+    let folder = tempdir().unwrap();
+    let run = |command: &str| run_in(folder.path(), command);
+    for seed in [1, 2] {
+        run(&format!("datagen --nodes 60 --games 8 --seed {seed} --output {seed}")).unwrap();
+    }
+    let output = run("calibrate 1 --check 2").unwrap();
+    assert!(output.starts_with("fit: 8 games, "), "{output}");
+    assert_eq!(output.matches("\n 90-100 ").count(), 3, "{output}");
+    assert!(run("calibrate 1 --check 2 1").unwrap_err().contains("given already"));
+    assert!(run("calibrate --game chu 1 --check 2").unwrap_err().contains("check --game"));
+}

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod bench;
+mod calibrate;
 mod datagen;
 mod generation;
 mod perft;
@@ -58,6 +59,8 @@ enum Command {
     Train(train::Args),
     /// Play, train, and keep the new network if it wins a match
     Generation(generation::Args),
+    /// Fit the expected result to games from `datagen`, and check it on others
+    Calibrate(calibrate::Args),
 }
 
 /// The `shishi` program.
@@ -87,6 +90,7 @@ fn run(cli: Cli) -> CommandResult {
         Some(Command::Datagen(args)) => datagen::run(args),
         Some(Command::Train(args)) => train::run(args),
         Some(Command::Generation(args)) => generation::run(args),
+        Some(Command::Calibrate(args)) => calibrate::run(args),
         None => crate::protocol::serve(),
     }
 }

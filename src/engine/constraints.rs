@@ -25,6 +25,8 @@ pub struct Constraints {
     pub referee: RefereeQuirks,
     /// Chu: the game is played with this amendment, unless one of its moves shows otherwise.
     pub presumes_promote_on_entry: bool,
+    /// Scores, and the options that take them, are on a scale that fits XBoard's graph.
+    pub has_xboard_graph: bool,
 }
 
 impl Default for Constraints {
@@ -35,6 +37,7 @@ impl Default for Constraints {
             surcharge: Duration::ZERO,
             referee: RefereeQuirks::default(),
             presumes_promote_on_entry: false,
+            has_xboard_graph: false,
         }
     }
 }

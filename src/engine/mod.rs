@@ -8,6 +8,7 @@ mod constraints;
 mod job;
 mod options;
 mod perft;
+mod points;
 mod reply;
 mod resources;
 mod run;

@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use super::constraints::{Constraints, Declaration};
+use crate::base::score::sigmoid;
 use crate::base::{Colour, Score};
 use crate::variant::{IMPASSE, PROMOTE_ON_ENTRY, Rules, Variant};
 
 /// Full strength.
 pub const MAX_LEVEL: i32 = 20;
 
-/// Where `resign` gives up when `resign_score` is not set.
-const HOPELESS: Score = 2500;
+/// The expected result at which `resign` gives up when `resign_score` is not set.
+const HOPELESS: f64 = 0.03;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
@@ -76,10 +77,11 @@ impl Options {
         rules
     }
 
-    pub(super) fn resigns_at(&self, score: Score) -> bool {
+    /// A lead of `unit` points multiplies the odds of winning by e.
+    pub(super) fn resigns_at(&self, points: Score, unit: Score) -> bool {
         match self.resign_score {
-            0 => self.resign && score <= -HOPELESS,
-            deficit => score <= -deficit,
+            0 => self.resign && sigmoid(f64::from(points) / f64::from(unit)) <= HOPELESS,
+            deficit => points <= -deficit,
         }
     }
 }

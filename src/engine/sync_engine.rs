@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::points::publish;
 use super::resources::Resources;
 use crate::base::{ResourceError, Score};
 use crate::game::{GameLine, Mating};
 use crate::mate::{Solution, Solver};
-use crate::nnue::NetworkError;
+use crate::nnue::{NetworkError, ScoreScale};
 use crate::search::{Control, Limits, Playable, Report, Request, Searcher, StopSignal};
 use crate::variant::{Board, Variant, with_game};
 
@@ -72,7 +73,7 @@ impl Engine {
     /// # Ok::<(), shishi::PositionError>(())
     /// ```
     pub fn evaluate(&mut self, board: &Board) -> Score {
-        with_game!(board.line(), line => self.resources.searcher().evaluate(line.position()))
+        with_game!(board.line(), line => evaluate(self.resources.searcher(), line.position()))
     }
 
     /// Searches for the best move. The report has no line if the game is over.
@@ -150,6 +151,10 @@ impl Engine {
     }
 }
 
+fn evaluate<G: Playable>(searcher: &Searcher, position: &G) -> Score {
+    ScoreScale::new(position, G::POINTS_UNIT).to_points(searcher.evaluate(position))
+}
+
 fn search<G: Playable>(
     searcher: &mut Searcher,
     line: &GameLine<G>,
@@ -160,8 +165,9 @@ fn search<G: Playable>(
 ) -> Report {
     let request =
         Request { root_moves: line.legal_moves(), multi_pv, ..Request::new(line.clone(), limits) };
-    let mut relay = |report: &Report<G::Move>| on_progress(&report.map(G::unpack_move));
-    searcher.search(request, &Arc::new(control), &mut relay).map(G::unpack_move)
+    let scale = ScoreScale::new(line.position(), G::POINTS_UNIT);
+    let mut relay = |report: &Report<G::Move>| on_progress(&publish::<G>(report, scale));
+    publish::<G>(&searcher.search(request, &Arc::new(control), &mut relay), scale)
 }
 
 fn solve<G: Mating>(solver: &mut Solver, position: &G, should_stop: &dyn Fn() -> bool) -> Solution {

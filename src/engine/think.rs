@@ -2,12 +2,15 @@
 
 use super::constraints::Declaration;
 use super::job::Job;
+use super::options::Options;
+use super::points::publish;
 use super::reply::Decision;
 use super::resources::Resources;
 use super::solve;
 use super::strength::Strength;
 use crate::base::isa::Plain;
 use crate::game::{Disputes, GameLine, Mating, Move};
+use crate::nnue::ScoreScale;
 use crate::search::{Limits, Playable, Report, Request};
 
 pub(super) fn decide<G: Playable + Mating + Disputes>(
@@ -42,20 +45,27 @@ pub(super) fn decide<G: Playable + Mating + Disputes>(
         job.reclaim_memory(resources);
     }
 
-    let strength =
-        if analysing { Strength::FULL } else { Strength::new(options, game.moves().len()) };
+    let unit =
+        if job.constraints.has_xboard_graph { G::XBOARD_POINTS_UNIT } else { G::POINTS_UNIT };
+    let scale = ScoreScale::new(&position, unit);
+    let strength = if analysing {
+        Strength::FULL
+    } else {
+        let variety = scale.to_score(options.variety);
+        Strength::new(&Options { variety, ..*options }, game.moves().len())
+    };
     let shown = options.multi_pv as usize;
     let request = Request {
         game: game.clone(),
         root_moves,
         limits: strength.restrict(limits),
         multi_pv: shown.max(strength.candidates()),
-        contempt: options.contempt,
+        contempt: scale.to_score(options.contempt),
         // A client that asks for a move at the cap does not enforce it.
         max_plies: Some(options.max_plies as u32).filter(|&cap| cap > position.ply()),
     };
     let mut show = |state: &Report<G::Move>| {
-        let mut state = state.map(G::unpack_move);
+        let mut state = publish::<G>(state, scale);
         state.lines.truncate(shown);
         report(state);
     };
@@ -69,7 +79,10 @@ pub(super) fn decide<G: Playable + Mating + Disputes>(
     if declares {
         return Decision::Declare;
     }
-    if job.constraints.may_resign && !analysing && options.resigns_at(scores[0]) {
+    if job.constraints.may_resign
+        && !analysing
+        && options.resigns_at(scale.to_points(scores[0]), unit)
+    {
         return Decision::Resign;
     }
     let pv = &result.lines[0].moves;

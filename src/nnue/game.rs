@@ -2,8 +2,9 @@
 
 use super::features::{Geometry, UnpackedPieceSquare};
 use super::network::Network;
+use super::score_scale::Calibration;
 use super::threats::{FeatureGroup, ThreatFeature};
-use crate::base::{Colour, Isa};
+use crate::base::{Colour, Isa, Score};
 use crate::game::{PieceSquare, Searchable};
 
 /// A game as a network sees it.
@@ -11,6 +12,12 @@ pub trait Nnue: Searchable {
     const GEOMETRY: Geometry;
     /// In the order of their features.
     const THREAT_GROUPS: &[FeatureGroup];
+    /// What searches with the embedded network forecast.
+    const CALIBRATION: Calibration;
+    /// The lead, in the points that users see, that multiplies the odds of winning by e.
+    const POINTS_UNIT: Score;
+    /// The same under XBoard, whose graph ends at 700, or at 1,400 in a game with hands.
+    const XBOARD_POINTS_UNIT: Score;
 
     /// The network in the program.
     fn embedded() -> &'static Network;

@@ -8,6 +8,7 @@ mod game;
 mod kernels;
 mod network;
 mod refresh_cache;
+mod score_scale;
 mod shogi;
 #[cfg(test)]
 mod tests;
@@ -19,4 +20,5 @@ pub use file::NetworkError;
 pub use game::Nnue;
 pub use kernels::{LANES, ONE};
 pub use network::{LINEAR_LANES, LINEAR_POINTS, MAX_WIDTH, Network, OUTPUT_POINTS};
+pub use score_scale::{Calibration, ScoreScale, mean_phase};
 pub use threats::ThreatFeature;

@@ -83,6 +83,7 @@ const CUTECHESS_XBOARD: Profile = Profile {
 /// XBoard and WinBoard do not say whether their referee is on.
 const XBOARD: Profile = Profile {
     needs: |needs| {
+        needs.play.has_xboard_graph = true;
         needs.play.referee.self_check_forfeits = true;
         needs.play.referee.stalemate_draws = true;
         needs.play.referee.disputes_counter_strikes = true;

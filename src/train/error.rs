@@ -19,6 +19,10 @@ pub enum TrainError {
     Folder(PathBuf, io::Error),
     #[error("too few games: training and validation each need one with a quiet position")]
     TooFewGames,
+    #[error("{}: a game in it was given already: use files of different seeds", .0.display())]
+    RepeatedGame(PathBuf),
+    #[error("too few games: the fit and the check each need one")]
+    NothingToCalibrate,
     #[error("the network to start from has width {0}, and cannot be narrowed")]
     Narrowed(usize),
     #[error("training diverged: lower the learning rate")]

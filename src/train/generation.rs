@@ -142,6 +142,9 @@ impl Generation {
             adjudication: Adjudication {
                 resign: Some(ResignRule {
                     moves: 3,
+                    // The engines report points, in which this is an expected result of 97% or
+                    // more. A converted score would change with the calibration, and a log is
+                    // resumed only under the same settings.
                     score: G::ADJUDICATION_SCORE,
                     two_sided: true,
                 }),

@@ -1,5 +1,6 @@
 //! Self-play, and learning a network from it.
 
+pub mod calibration;
 mod error;
 mod factors;
 mod games;

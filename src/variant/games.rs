@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::base::Score;
+use crate::base::score::{plies_to_mate, sigmoid};
 use crate::chu::{self, Chu, RuleSet};
 use crate::game::{Game, GameLine, PieceKind};
 use crate::nnue::{Network, NetworkError, Nnue};
@@ -108,6 +110,15 @@ impl Variant {
     /// The English name of a kind of piece, if this game has it.
     pub fn piece_name(self, kind: PieceKind) -> Option<&'static str> {
         with_game!(self, G, _ => G::piece_name(kind))
+    }
+
+    /// The expected result, from 0 to 1, at a score that an engine reports. A lead of 600 in shogi,
+    /// or 1,000 in chu, multiplies the odds of winning by e.
+    pub fn expected_result(self, score: Score) -> f64 {
+        match plies_to_mate(score) {
+            Some(_) => f64::from(score > 0),
+            None => sigmoid(f64::from(score) / f64::from(with_game!(self, G, _ => G::POINTS_UNIT))),
+        }
     }
 
     /// The value of `USI_Variant`.

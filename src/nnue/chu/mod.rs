@@ -7,8 +7,9 @@ use once_cell::sync::Lazy;
 use super::features::{Geometry, PHASES, UnpackedPieceSquare};
 use super::game::Nnue;
 use super::network::Network;
+use super::score_scale::Calibration;
 use super::threats::{FeatureGroup, ThreatFeature};
-use crate::base::{Colour, Isa};
+use crate::base::{Colour, Isa, Score};
 use crate::chu::{Chu, Piece, Square};
 use crate::game::{Game, PieceSquare};
 
@@ -21,6 +22,9 @@ impl Nnue for Chu {
         threats: FeatureGroup::features_in(Self::THREAT_GROUPS),
     };
     const THREAT_GROUPS: &[FeatureGroup] = &threats::THREAT_GROUPS;
+    const CALIBRATION: Calibration = Calibration { lowest_phase: 1000.0, highest_phase: 1000.0 };
+    const POINTS_UNIT: Score = 1000;
+    const XBOARD_POINTS_UNIT: Score = 300;
 
     fn embedded() -> &'static Network {
         static NETWORK: Lazy<Network> = Lazy::new(|| {

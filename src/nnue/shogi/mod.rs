@@ -7,8 +7,9 @@ use once_cell::sync::Lazy;
 use super::features::{Geometry, PHASES, UnpackedPieceSquare};
 use super::game::Nnue;
 use super::network::Network;
+use super::score_scale::Calibration;
 use super::threats::{FeatureGroup, ThreatFeature};
-use crate::base::{Colour, Isa};
+use crate::base::{Colour, Isa, Score};
 use crate::game::{Game, PieceSquare, Searchable};
 use crate::shogi::piece_square::{Place, decode};
 use crate::shogi::{Kind, Shogi, Square};
@@ -38,6 +39,10 @@ impl Nnue for Shogi {
         threats: FeatureGroup::features_in(Self::THREAT_GROUPS),
     };
     const THREAT_GROUPS: &[FeatureGroup] = &threats::THREAT_GROUPS;
+    const CALIBRATION: Calibration = Calibration { lowest_phase: 900.0, highest_phase: 900.0 };
+    /// What shogi GUIs assume.
+    const POINTS_UNIT: Score = 600;
+    const XBOARD_POINTS_UNIT: Score = 600;
 
     fn embedded() -> &'static Network {
         static NETWORK: Lazy<Network> = Lazy::new(|| {
