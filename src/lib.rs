@@ -2,7 +2,7 @@
 //! same name.
 //!
 //! A [`Board`] is a game in progress, in terms of [`Move`], [`Square`] and [`Piece`]. An [`Engine`]
-//! searches, evaluates and solves one.
+//! searches, evaluates and solves one. [`record`] reads and writes game records.
 //!
 //! ```
 //! use shishi::{Board, Engine, Limits, Variant};
@@ -32,6 +32,7 @@ mod mate;
 mod nnue;
 #[cfg(feature = "cli")]
 mod protocol;
+pub mod record;
 mod search;
 mod shogi;
 #[cfg(feature = "cli")]
@@ -41,11 +42,13 @@ mod workloads;
 
 pub use base::{Colour, ResourceError, Score};
 pub use engine::Engine;
-pub use game::{Move, MoveError, Outcome, Piece, PieceKind, PositionError, Reason, Square};
+pub use game::{
+    Move, MoveError, Outcome, Piece, PieceKind, PieceNames, PositionError, Reason, Square,
+};
 pub use mate::{Solution, Verdict};
 pub use nnue::NetworkError;
 pub use search::{Bound, Limits, PvLine, Report, StopSignal};
-pub use variant::{Board, RuleError, Rules, Variant};
+pub use variant::{Board, Handicap, RuleError, Rules, Variant};
 
 // These serve this package's own binary and benchmarks, and are no part of the API.
 #[cfg(feature = "cli")]

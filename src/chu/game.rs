@@ -1,6 +1,6 @@
 //! Chu behind the traits that the search and everything above it use.
 
-use super::piece_table::Tier;
+use super::piece_table::{NAMES, Tier};
 use super::square::{Direction, Square};
 use super::{
     Bitboard, Chu, Move, Piece, Rules, ending, movegen, notation, ordering, position, square, star,
@@ -8,7 +8,7 @@ use super::{
 use crate::base::isa::Plain;
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
-    self, CorrectionClass, DirtyPieces, Game, MoveOrdering, Notation, Outcome, PieceKind,
+    self, CorrectionClass, DirtyPieces, Game, MoveOrdering, Notation, Outcome, PieceNames,
     PieceSquare, PositionError, Repetition, Searchable,
 };
 
@@ -37,6 +37,7 @@ impl Game for Chu {
     const NAME: &str = "chu";
     const USI_NAME: &str = "chushogi";
     const SIZE: usize = square::SIZE;
+    const PIECES: &[PieceNames] = &NAMES;
 
     fn start(rules: Rules) -> Self {
         Self::read(notation::START_SFEN, Notation::Usi, rules).expect("the start is well formed")
@@ -54,13 +55,9 @@ impl Game for Chu {
         self.draw()
     }
 
-    fn piece_name(kind: PieceKind) -> Option<&'static str> {
-        Piece::from_name(&kind.to_string()).map(|piece| piece.row().name)
-    }
-
     fn piece_at(&self, square: game::Square) -> Option<game::Piece> {
         let piece = Some(self.piece_on(Square::packed(square)?)).filter(|piece| piece.is_some())?;
-        Some(game::Piece { colour: piece.colour(), kind: piece.row().letter.parse().ok()? })
+        Some(game::Piece { colour: piece.colour(), kind: NAMES[piece.kind()].kind })
     }
 
     fn pack_move(&self, mv: game::Move) -> Option<Move> {

@@ -5,12 +5,18 @@ use ThreatGroup as Group;
 use Tier::{Major, Minor, Top};
 
 use crate::base::Score;
+use crate::base::table::table;
+use crate::game::PieceNames;
 
 /// One kind of piece. The embedded network was trained with these values of `threat_group` and
 /// `cheapness`, so a change to either needs a new network.
 #[derive(Clone, Copy)]
 pub struct KindRow {
     pub name: &'static str,
+    /// In a move.
+    pub kanji: &'static str,
+    /// On a board. `成` marks a piece that the game also starts with.
+    pub symbol: &'static str,
     /// As sente's is written in SFEN.
     pub letter: &'static str,
     pub class: Class,
@@ -34,50 +40,57 @@ pub struct KindRow {
 #[rustfmt::skip]
 pub const KINDS: [KindRow; 39] = [
     // The columns are the fields of `KindRow`, in order.
-    row("pawn",              "P",  Pawn,    PAWN,              70, Group::Pawn,          4, Minor, 0, 0),
-    row("go-between",        "I",  Stepper, GO_BETWEEN,        90, Group::Pawn,          4, Minor, 0, 0),
-    row("lance",             "L",  Slider,  LANCE,            420, Group::Lance,         3, Minor, 5, 3),
-    row("drunk elephant",    "E",  Stepper, ELEPHANT,         450, Group::StrongStepper, 3, Minor, 4, 1),
-    row("copper general",    "C",  Stepper, COPPER,           240, Group::WeakStepper,   3, Minor, 3, 1),
-    row("silver general",    "S",  Stepper, SILVER,           290, Group::WeakStepper,   3, Minor, 3, 1),
-    row("gold general",      "G",  Stepper, GOLD,             420, Group::StrongStepper, 3, Minor, 4, 1),
-    row("ferocious leopard", "F",  Stepper, LEOPARD,          340, Group::WeakStepper,   3, Minor, 3, 1),
-    row("blind tiger",       "T",  Stepper, TIGER,            400, Group::StrongStepper, 3, Minor, 4, 1),
-    row("reverse chariot",   "A",  Slider,  REVERSE_CHARIOT,  450, Group::Lance,         3, Minor, 5, 3),
-    row("side mover",        "M",  Slider,  SIDE_MOVER,       580, Group::SideMover,     3, Minor, 5, 3),
-    row("vertical mover",    "V",  Slider,  VERTICAL_MOVER,   850, Group::Bishop,        2, Minor, 5, 3),
-    row("bishop",            "B",  Slider,  BISHOP,           800, Group::Bishop,        2, Minor, 5, 3),
-    row("rook",              "R",  Slider,  ROOK,            1050, Group::Rook,          2, Minor, 6, 6),
-    row("dragon horse",      "H",  Slider,  HORSE,           1280, Group::Dragon,        1, Major, 6, 6),
-    row("dragon king",       "D",  Slider,  DRAGON,          1450, Group::Dragon,        1, Major, 6, 6),
-    row("phoenix",           "X",  Stepper, PHOENIX,          620, Group::Phoenix,       3, Minor, 4, 1),
-    row("kirin",             "O",  Stepper, KIRIN,            700, Group::Kirin,         2, Minor, 4, 1),
-    row("queen",             "Q",  Slider,  QUEEN,           2000, Group::Queen,         1, Top,   7, 6),
-    row("king",              "K",  Royal,   KING,            1000, Group::Royal,         1, Minor, 1, 2),
-    row("lion",              "N",  Lion,    LION,            2800, Group::Lion,          1, Top,   2, 5),
-    row("tokin",             "+P", Stepper, GOLD,             450, Group::StrongStepper, 3, Minor, 4, 1),
-    row("drunk elephant",    "+I", Stepper, ELEPHANT,         470, Group::StrongStepper, 3, Minor, 4, 1),
-    row("white horse",       "+L", Slider,  WHITE_HORSE,     1200, Group::Dragon,        1, Major, 6, 6),
-    row("prince",            "+E", Royal,   KING,            1000, Group::Royal,         1, Minor, 1, 2),
-    row("side mover",        "+C", Slider,  SIDE_MOVER,       560, Group::SideMover,     3, Minor, 5, 3),
-    row("vertical mover",    "+S", Slider,  VERTICAL_MOVER,   720, Group::Bishop,        2, Minor, 5, 3),
-    row("rook",              "+G", Slider,  ROOK,            1000, Group::Rook,          2, Minor, 6, 3),
-    row("bishop",            "+F", Slider,  BISHOP,           760, Group::Bishop,        2, Minor, 5, 3),
-    row("flying stag",       "+T", Slider,  FLYING_STAG,     1200, Group::Dragon,        1, Major, 6, 6),
-    row("whale",             "+A", Slider,  WHALE,           1100, Group::Dragon,        1, Minor, 6, 6),
-    row("free boar",         "+M", Slider,  FREE_BOAR,       1750, Group::Queen,         1, Top,   7, 6),
-    row("flying ox",         "+V", Slider,  FLYING_OX,       1800, Group::Queen,         1, Top,   7, 6),
-    row("dragon horse",      "+B", Slider,  HORSE,           1200, Group::Dragon,        1, Major, 6, 6),
-    row("dragon king",       "+R", Slider,  DRAGON,          1380, Group::Dragon,        1, Major, 6, 6),
-    row("horned falcon",     "+H", Raptor,  FALCON,          2200, Group::Queen,         1, Top,   7, 4),
-    row("soaring eagle",     "+D", Raptor,  EAGLE,           2350, Group::Queen,         1, Top,   7, 4),
-    row("queen",             "+X", Slider,  QUEEN,           2000, Group::Queen,         1, Top,   7, 6),
-    row("lion",              "+O", Lion,    LION,            2800, Group::Lion,          1, Top,   2, 5),
+    row("pawn",              "歩兵",   "歩",   "P",  Pawn,    PAWN,              70, Group::Pawn,          4, Minor, 0, 0),
+    row("go-between",        "仲人",   "仲",   "I",  Stepper, GO_BETWEEN,        90, Group::Pawn,          4, Minor, 0, 0),
+    row("lance",             "香車",   "香",   "L",  Slider,  LANCE,            420, Group::Lance,         3, Minor, 5, 3),
+    row("drunk elephant",    "醉象",   "象",   "E",  Stepper, ELEPHANT,         450, Group::StrongStepper, 3, Minor, 4, 1),
+    row("copper general",    "銅将",   "銅",   "C",  Stepper, COPPER,           240, Group::WeakStepper,   3, Minor, 3, 1),
+    row("silver general",    "銀将",   "銀",   "S",  Stepper, SILVER,           290, Group::WeakStepper,   3, Minor, 3, 1),
+    row("gold general",      "金将",   "金",   "G",  Stepper, GOLD,             420, Group::StrongStepper, 3, Minor, 4, 1),
+    row("ferocious leopard", "猛豹",   "豹",   "F",  Stepper, LEOPARD,          340, Group::WeakStepper,   3, Minor, 3, 1),
+    row("blind tiger",       "盲虎",   "虎",   "T",  Stepper, TIGER,            400, Group::StrongStepper, 3, Minor, 4, 1),
+    row("reverse chariot",   "反車",   "反",   "A",  Slider,  REVERSE_CHARIOT,  450, Group::Lance,         3, Minor, 5, 3),
+    row("side mover",        "横行",   "横",   "M",  Slider,  SIDE_MOVER,       580, Group::SideMover,     3, Minor, 5, 3),
+    row("vertical mover",    "竪行",   "竪",   "V",  Slider,  VERTICAL_MOVER,   850, Group::Bishop,        2, Minor, 5, 3),
+    row("bishop",            "角行",   "角",   "B",  Slider,  BISHOP,           800, Group::Bishop,        2, Minor, 5, 3),
+    row("rook",              "飛車",   "飛",   "R",  Slider,  ROOK,            1050, Group::Rook,          2, Minor, 6, 6),
+    row("dragon horse",      "龍馬",   "馬",   "H",  Slider,  HORSE,           1280, Group::Dragon,        1, Major, 6, 6),
+    row("dragon king",       "龍王",   "龍",   "D",  Slider,  DRAGON,          1450, Group::Dragon,        1, Major, 6, 6),
+    row("phoenix",           "鳳凰",   "鳳",   "X",  Stepper, PHOENIX,          620, Group::Phoenix,       3, Minor, 4, 1),
+    row("kirin",             "麒麟",   "麒",   "O",  Stepper, KIRIN,            700, Group::Kirin,         2, Minor, 4, 1),
+    row("queen",             "奔王",   "奔",   "Q",  Slider,  QUEEN,           2000, Group::Queen,         1, Top,   7, 6),
+    row("king",              "玉将",   "玉",   "K",  Royal,   KING,            1000, Group::Royal,         1, Minor, 1, 2),
+    row("lion",              "獅子",   "獅",   "N",  Lion,    LION,            2800, Group::Lion,          1, Top,   2, 5),
+    row("tokin",             "金将",   "成歩", "+P", Stepper, GOLD,             450, Group::StrongStepper, 3, Minor, 4, 1),
+    row("drunk elephant",    "醉象",   "成象", "+I", Stepper, ELEPHANT,         470, Group::StrongStepper, 3, Minor, 4, 1),
+    row("white horse",       "白駒",   "駒",   "+L", Slider,  WHITE_HORSE,     1200, Group::Dragon,        1, Major, 6, 6),
+    row("prince",            "太子",   "太",   "+E", Royal,   KING,            1000, Group::Royal,         1, Minor, 1, 2),
+    row("side mover",        "横行",   "成横", "+C", Slider,  SIDE_MOVER,       560, Group::SideMover,     3, Minor, 5, 3),
+    row("vertical mover",    "竪行",   "成竪", "+S", Slider,  VERTICAL_MOVER,   720, Group::Bishop,        2, Minor, 5, 3),
+    row("rook",              "金飛車", "成飛", "+G", Slider,  ROOK,            1000, Group::Rook,          2, Minor, 6, 3),
+    row("bishop",            "小角",   "成角", "+F", Slider,  BISHOP,           760, Group::Bishop,        2, Minor, 5, 3),
+    row("flying stag",       "飛鹿",   "鹿",   "+T", Slider,  FLYING_STAG,     1200, Group::Dragon,        1, Major, 6, 6),
+    row("whale",             "鯨鯢",   "鯨",   "+A", Slider,  WHALE,           1100, Group::Dragon,        1, Minor, 6, 6),
+    row("free boar",         "奔猪",   "猪",   "+M", Slider,  FREE_BOAR,       1750, Group::Queen,         1, Top,   7, 6),
+    row("flying ox",         "飛牛",   "牛",   "+V", Slider,  FLYING_OX,       1800, Group::Queen,         1, Top,   7, 6),
+    row("dragon horse",      "龍馬",   "成馬", "+B", Slider,  HORSE,           1200, Group::Dragon,        1, Major, 6, 6),
+    row("dragon king",       "龍王",   "成龍", "+R", Slider,  DRAGON,          1380, Group::Dragon,        1, Major, 6, 6),
+    row("horned falcon",     "角鷹",   "鷹",   "+H", Raptor,  FALCON,          2200, Group::Queen,         1, Top,   7, 4),
+    row("soaring eagle",     "飛鷲",   "鷲",   "+D", Raptor,  EAGLE,           2350, Group::Queen,         1, Top,   7, 4),
+    row("queen",             "奔王",   "成奔", "+X", Slider,  QUEEN,           2000, Group::Queen,         1, Top,   7, 6),
+    row("lion",              "獅子",   "成獅", "+O", Lion,    LION,            2800, Group::Lion,          1, Top,   2, 5),
 ];
+
+pub const NAMES: [PieceNames; KINDS.len()] = table!(kind in KINDS.len() => {
+    let KindRow { letter, name, kanji, symbol, .. } = KINDS[kind];
+    PieceNames::new(letter, name, kanji, symbol)
+});
 
 #[expect(clippy::too_many_arguments, reason = "one for each column")]
 const fn row(
     name: &'static str,
+    kanji: &'static str,
+    symbol: &'static str,
     letter: &'static str,
     class: Class,
     gait: Gait,
@@ -90,6 +103,8 @@ const fn row(
 ) -> KindRow {
     KindRow {
         name,
+        kanji,
+        symbol,
         letter,
         class,
         gait,

@@ -3,6 +3,7 @@
 mod analyse;
 mod bench;
 mod calibrate;
+mod convert;
 mod datagen;
 mod generation;
 mod perft;
@@ -45,6 +46,8 @@ fn level_parser() -> impl TypedValueParser<Value = InstructionSet> {
 enum Command {
     /// Show the board, the search as it deepens, and the best move
     Analyse(analyse::Args),
+    /// Rewrite game records in another format
+    Convert(convert::Args),
     /// Time a fixed search of fixed positions
     Bench(bench::Args),
     /// Count the lines of a given length
@@ -84,6 +87,7 @@ fn run(cli: Cli) -> CommandResult {
     match cli.command {
         Some(Command::Analyse(args)) => on_large_stack(|| analyse::run(args)),
         Some(Command::Bench(args)) => on_large_stack(|| bench::run(args)),
+        Some(Command::Convert(args)) => convert::run(args),
         Some(Command::Perft(args)) => perft::run(args),
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Match(args)) => tournament::run(args),

@@ -4,6 +4,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::game::{Notation, SetupError};
+use crate::record::Overrides;
 use crate::variant::{Board, RULE_OPTIONS, RULE_SET, RuleOption, Rules, Variant};
 
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -19,7 +20,74 @@ fn game_parser() -> impl TypedValueParser<Value = Variant> {
     PossibleValuesParser::new(names).try_map(|name| Variant::of_game(&name).ok_or(name))
 }
 
-/// `--game`, and a flag for each rule option.
+/// `--game`, and a flag for each rule option, where a record may supply what they leave out.
+#[derive(Clone, Copy, Debug)]
+pub struct RecordArgs {
+    pub overrides: Overrides,
+}
+
+impl clap::Args for RecordArgs {
+    fn augment_args(command: Command) -> Command {
+        let help = format!(
+            "The game [default: that of the record, or else {}]",
+            Variant::USI_DEFAULT.game_name()
+        );
+        let game = Arg::new("game").long("game").value_name("GAME").value_parser(game_parser());
+        command.arg(game.help(help)).args(RULE_OPTIONS.map(rule_flag))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+fn rule_flag(option: &RuleOption) -> Arg {
+    let flag = Arg::new(option.flag).long(option.flag);
+    if option.is_switch() {
+        let switch = flag.action(ArgAction::Set).num_args(0).default_missing_value("true");
+        return switch.help(option.help);
+    }
+    let help = format!("{} [default: {}]", option.help, option.values[0]);
+    flag.value_parser(PossibleValuesParser::new(option.values)).value_name("RULE").help(help)
+}
+
+impl clap::FromArgMatches for RecordArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut overrides = Overrides::default();
+        if let Some(&game) = matches.get_one("game") {
+            overrides = overrides.with_game(game);
+        }
+        for option in RULE_OPTIONS {
+            let Some(value) = matches.get_one::<String>(option.flag) else { continue };
+            overrides = overrides.with_option(option.name, value).expect("clap checked the value");
+        }
+        Ok(Self { overrides })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|args| *self = args)
+    }
+}
+
+impl RecordArgs {
+    /// The rules where there is no record. A flag that would have no effect is refused.
+    pub fn rules(self) -> Result<Rules, String> {
+        let rules = self.overrides.apply(Variant::USI_DEFAULT.into());
+        // A script may name a rule set whatever the game.
+        let is_idle = |option: &&RuleOption| {
+            option.name != RULE_SET.name && !option.variants.contains(&rules.variant())
+        };
+        let Some(idle) = self.overrides.options().map(|(option, _)| option).find(is_idle) else {
+            return Ok(rules);
+        };
+        let needed = Rules::from(idle.variants[0]);
+        let rule_set = needed.options().find(|(own, _)| own.name == RULE_SET.name);
+        let rule_set = rule_set.map(|(_, set)| format!(" and --rules {set}")).unwrap_or_default();
+        Err(format!("--{} needs --game {}{rule_set}", idle.flag, needed.variant().game_name()))
+    }
+}
+
+/// The flags of [`RecordArgs`], for a command that reads no record.
 #[derive(Clone, Copy, Debug)]
 pub struct GameArgs {
     pub rules: Rules,
@@ -27,21 +95,7 @@ pub struct GameArgs {
 
 impl clap::Args for GameArgs {
     fn augment_args(command: Command) -> Command {
-        let flag = |option: &RuleOption| {
-            let flag = Arg::new(option.flag).long(option.flag);
-            if option.is_switch() {
-                return flag
-                    .action(ArgAction::Set)
-                    .num_args(0)
-                    .default_missing_value("true")
-                    .help(option.help);
-            }
-            let help = format!("{} [default: {}]", option.help, option.values[0]);
-            flag.value_parser(PossibleValuesParser::new(option.values))
-                .value_name("RULE")
-                .help(help)
-        };
-        GameFlag::augment_args(command).args(RULE_OPTIONS.map(flag))
+        GameFlag::augment_args(command).args(RULE_OPTIONS.map(rule_flag))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -51,25 +105,8 @@ impl clap::Args for GameArgs {
 
 impl clap::FromArgMatches for GameArgs {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut rules = Rules::from(GameFlag::from_arg_matches(matches)?.game);
-        for option in RULE_OPTIONS {
-            let Some(value) = matches.get_one::<String>(option.flag) else { continue };
-            // A script may name a rule set whatever the game.
-            if option.name != RULE_SET.name && !option.variants.contains(&rules.variant()) {
-                let needed = Rules::from(option.variants[0]);
-                let rule_set = needed.options().find(|(own, _)| own.name == RULE_SET.name);
-                let rule_set =
-                    rule_set.map(|(_, set)| format!(" and --rules {set}")).unwrap_or_default();
-                let cause = format!(
-                    "--{} needs --game {}{rule_set}",
-                    option.flag,
-                    needed.variant().game_name()
-                );
-                return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, cause));
-            }
-            rules = option.with(rules, value);
-        }
-        Ok(Self { rules })
+        let conflict = |cause| clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, cause);
+        Ok(Self { rules: RecordArgs::from_arg_matches(matches)?.rules().map_err(conflict)? })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -38,7 +38,7 @@ pub use moves::Move;
 pub use notation::Notation;
 pub use ordering::MoveOrdering;
 pub use outcome::{Outcome, Reason};
-pub use piece::{Piece, PieceKind};
+pub use piece::{Piece, PieceKind, PieceNames};
 pub use piece_square::{DirtyPieces, PieceSquare};
 pub use rules::{Game, stage};
 pub use search::{CorrectionClass, Repetition, Searchable};

@@ -35,6 +35,34 @@ impl PieceKind {
     }
 }
 
+/// What a game calls a kind of piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PieceNames {
+    /// Its letter.
+    pub kind: PieceKind,
+    /// In lower case.
+    pub english: &'static str,
+    /// In a move: `成銀` in shogi, `獅子` in chu.
+    pub kanji: &'static str,
+    /// On a board: one character, which in chu may have `成` before it.
+    pub symbol: &'static str,
+}
+
+impl PieceNames {
+    /// `letter` is as in SFEN, with its `+`.
+    pub(crate) const fn new(
+        letter: &str,
+        english: &'static str,
+        kanji: &'static str,
+        symbol: &'static str,
+    ) -> Self {
+        let last = letter.len() - 1;
+        let kind = PieceKind { letter: letter.as_bytes()[last], promoted: last > 0 };
+        Self { kind, english, kanji, symbol }
+    }
+}
+
 /// A kind of piece with its owner. It reads and prints as in SFEN, where sente's are upper case.
 ///
 /// ```

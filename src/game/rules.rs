@@ -2,7 +2,8 @@
 
 use super::notation::XBOARD_PASS;
 use super::{
-    DirtyPieces, Move, MoveError, Notation, Outcome, Piece, PieceKind, PositionError, Square,
+    DirtyPieces, Move, MoveError, Notation, Outcome, Piece, PieceKind, PieceNames, PositionError,
+    Square,
 };
 use crate::base::isa::Plain;
 use crate::base::{Colour, Isa, MoveWord, Sink};
@@ -34,6 +35,8 @@ pub trait Game: Copy + Send + Sync + 'static {
     const USI_NAME: &str;
     /// Files, and ranks.
     const SIZE: usize;
+    /// Every kind of piece.
+    const PIECES: &[PieceNames];
 
     fn start(rules: Self::Rules) -> Self;
 
@@ -44,9 +47,6 @@ pub trait Game: Copy + Send + Sync + 'static {
 
     /// The board in ASCII, on several lines, each ending in a newline.
     fn diagram(&self) -> String;
-
-    /// The English name of a kind of piece, if the game has it.
-    fn piece_name(kind: PieceKind) -> Option<&'static str>;
 
     /// `None` for an empty square, and for one off the board.
     fn piece_at(&self, square: Square) -> Option<Piece>;

@@ -6,7 +6,7 @@ use super::{Gait, Kind, Move, Origin, Rules, Shogi, Square, ending, movegen, not
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
     self, CorrectionClass, DirtyPieces, Game, MoveOrdering, Notation, Outcome, PieceKind,
-    PieceSquare, PositionError, Repetition, Searchable,
+    PieceNames, PieceSquare, PositionError, Repetition, Searchable,
 };
 
 impl Game for Shogi {
@@ -16,6 +16,7 @@ impl Game for Shogi {
     const NAME: &str = "shogi";
     const USI_NAME: &str = "shogi";
     const SIZE: usize = 9;
+    const PIECES: &[PieceNames] = &Kind::NAMES;
 
     fn start(rules: Rules) -> Self {
         Self::from_text(notation::START, Notation::Usi, rules).expect("the start is a position")
@@ -31,10 +32,6 @@ impl Game for Shogi {
 
     fn diagram(&self) -> String {
         notation::diagram(self)
-    }
-
-    fn piece_name(kind: PieceKind) -> Option<&'static str> {
-        Kind::packed(kind).map(Kind::name)
     }
 
     fn piece_at(&self, square: game::Square) -> Option<game::Piece> {

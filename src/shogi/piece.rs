@@ -4,7 +4,7 @@ use crate::base::table::table;
 use std::fmt;
 
 use crate::base::{Colour, Score};
-use crate::game::PieceKind;
+use crate::game::{PieceKind, PieceNames};
 
 /// A piece without its colour. Promotion adds 8 to its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +32,22 @@ impl Kind {
     pub const ALL: [Self; Self::COUNT] = table!(index in Self::COUNT => Self::new(index));
     /// The kinds that a hand can hold.
     pub const IN_HAND: [Self; 7] = [Pawn, Lance, Knight, Silver, Bishop, Rook, Gold];
+    pub const NAMES: [PieceNames; Self::COUNT] = [
+        PieceNames::new("P", "pawn", "歩", "歩"),
+        PieceNames::new("L", "lance", "香", "香"),
+        PieceNames::new("N", "knight", "桂", "桂"),
+        PieceNames::new("S", "silver", "銀", "銀"),
+        PieceNames::new("B", "bishop", "角", "角"),
+        PieceNames::new("R", "rook", "飛", "飛"),
+        PieceNames::new("G", "gold", "金", "金"),
+        PieceNames::new("K", "king", "玉", "玉"),
+        PieceNames::new("+P", "tokin", "と", "と"),
+        PieceNames::new("+L", "promoted lance", "成香", "杏"),
+        PieceNames::new("+N", "promoted knight", "成桂", "圭"),
+        PieceNames::new("+S", "promoted silver", "成銀", "全"),
+        PieceNames::new("+B", "horse", "馬", "馬"),
+        PieceNames::new("+R", "dragon", "龍", "龍"),
+    ];
 
     /// `index` is below [`COUNT`](Self::COUNT).
     #[inline(always)]
@@ -111,27 +127,11 @@ impl Kind {
     }
 
     pub const fn name(self) -> &'static str {
-        const NAMES: [&str; Kind::COUNT] = [
-            "pawn",
-            "lance",
-            "knight",
-            "silver",
-            "bishop",
-            "rook",
-            "gold",
-            "king",
-            "tokin",
-            "promoted lance",
-            "promoted knight",
-            "promoted silver",
-            "horse",
-            "dragon",
-        ];
-        NAMES[self.index()]
+        Self::NAMES[self.index()].english
     }
 
     pub fn unpacked(self) -> PieceKind {
-        PieceKind::new(self.letter(), self != self.unpromoted()).expect("each kind has a letter")
+        Self::NAMES[self.index()].kind
     }
 
     pub fn packed(kind: PieceKind) -> Option<Self> {

@@ -226,6 +226,31 @@ impl Board {
         with_game!(&self.line, line => line.check(mv, strictness).is_ok())
     }
 
+    /// Whether a move may be played and leaves the king unattacked, which chu does not require.
+    pub(crate) fn is_safe(&self, mv: Move) -> bool {
+        with_game!(&self.line, line => {
+            let position = line.position();
+            let is_safe = |mv| position.is_safe(Plain, mv, position.in_check(Plain));
+            position.pack_played_move(mv).is_some_and(is_safe)
+        })
+    }
+
+    pub(crate) fn last_move(&self) -> Option<Move> {
+        with_game!(&self.line, line => line.moves().last().map(|&mv| unpack(line, mv)))
+    }
+
+    /// Takes back moves until only the first `plies` are left.
+    pub(crate) fn rewind(&mut self, plies: usize) {
+        while self.plies_played() > plies {
+            self.undo_move();
+        }
+    }
+
+    /// Reads a move, legal or not.
+    pub(crate) fn read_move(&self, text: &str, notation: Notation) -> Result<Move, MoveError> {
+        with_game!(&self.line, line => line.position().read_move(text, notation))
+    }
+
     pub(crate) fn play_as(&mut self, mv: Move, strictness: Strictness) -> Result<(), MoveError> {
         with_game!(&mut self.line, line => line.check(mv, strictness).map(|mv| line.play(mv)))
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::base::Score;
 use crate::base::score::{plies_to_mate, sigmoid};
 use crate::chu::{self, Chu, RuleSet};
-use crate::game::{Game, GameLine, PieceKind};
+use crate::game::{Game, GameLine, PieceKind, PieceNames};
 use crate::nnue::{Network, NetworkError, Nnue};
 use crate::shogi::{self, Shogi};
 
@@ -109,7 +109,17 @@ impl Variant {
 
     /// The English name of a kind of piece, if this game has it.
     pub fn piece_name(self, kind: PieceKind) -> Option<&'static str> {
-        with_game!(self, G, _ => G::piece_name(kind))
+        self.piece_names(kind).map(|names| names.english)
+    }
+
+    /// All the names of a kind of piece, if this game has it.
+    pub fn piece_names(self, kind: PieceKind) -> Option<&'static PieceNames> {
+        self.pieces().iter().find(|names| names.kind == kind)
+    }
+
+    /// Every kind of piece in this game.
+    pub fn pieces(self) -> &'static [PieceNames] {
+        with_game!(self, G, _ => G::PIECES)
     }
 
     /// The expected result, from 0 to 1, at a score that an engine reports. A lead of 600 in shogi,

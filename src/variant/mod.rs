@@ -4,11 +4,13 @@
 
 mod board;
 mod games;
+mod handicaps;
 mod options;
 
 pub use board::Board;
 pub(crate) use games::with_game;
 pub use games::{AnyLine, Rules, Variant};
+pub use handicaps::Handicap;
 pub use options::{
     IMPASSE, PROMOTE_ON_ENTRY, RULE_OPTIONS, RULE_SET, RuleError, RuleOption, is_same_word,
 };
