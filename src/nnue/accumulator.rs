@@ -191,7 +191,8 @@ impl<'a, G: Nnue> AccumulatorStack<'a, G> {
             if block == 0 {
                 accumulate_linear(&mut linear, &change[0]);
             }
-            for (block, mut sum) in (block..blocks).zip(change) {
+            for offset in 0..2.min(blocks - block) {
+                let (block, mut sum) = (block + offset, change[offset]);
                 sum.add(&self.accumulators[(2 * from + side) * blocks + block]);
                 self.accumulators[(2 * to + side) * blocks + block] = sum;
             }
@@ -254,9 +255,14 @@ fn add_rows(
 /// Adds two blocks, which fill the registers, or takes them away. The extra rows come last, so even
 /// the last block of a row has one after it.
 #[inline(always)]
-fn accumulate_two(with_threats: &mut [Block; 2], weights: &[Block], start: usize, adds: bool) {
-    for (total, block) in with_threats.iter_mut().zip(&weights[start..start + 2]) {
-        if adds { total.add(block) } else { total.subtract(block) }
+fn accumulate_two(totals: &mut [Block; 2], weights: &[Block], start: usize, adds: bool) {
+    let blocks = &weights[start..start + 2];
+    for index in 0..2 {
+        if adds {
+            totals[index].add(&blocks[index])
+        } else {
+            totals[index].subtract(&blocks[index])
+        }
     }
 }
 
