@@ -67,7 +67,7 @@ fn damaged_games_and_slips_are_refused_and_nothing_is_lost() {
     let network = fs::read(folder.path().join("net")).unwrap();
     for (command, cause) in [
         ("train games --output net", "give it to --from"),
-        ("train --output net --game chu", "the other game"),
+        ("train --output net --game chu", "another game"),
         ("train games --output net --from net --width 32", "cannot be narrowed"),
         ("generation --dir run --games 99999 --width 32", "cannot be narrowed"),
     ] {

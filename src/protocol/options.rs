@@ -270,7 +270,7 @@ mod tests {
             set("Impasse", "Try rule").rules,
             Options::default().rules.with_option("Impasse", "try-rule").unwrap()
         );
-        assert!(set("Promote on option", "1").rules.chu.promote_on_entry);
+        assert!(set("Promote on entry", "1").rules.chu.promote_on_entry);
         assert!(set("promoteonentry", "True").rules.chu.promote_on_entry);
     }
 
