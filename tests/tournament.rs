@@ -10,9 +10,9 @@ use tournament_support::Arena;
 const QUICK: &str = "--engine cmd=$SHISHI --engine cmd=$SHISHI --each depth=1 --maxmoves 8";
 
 #[test]
-fn both_protocols_play_both_games_alike() {
+fn all_protocols_play_both_games_alike() {
     for game in ["shogi", "chu --rules classic", "chu --rules lishogi"] {
-        let [usi, xboard] = ["usi", "xboard"].map(|protocol| {
+        let [usi, uci, xboard] = ["usi", "uci", "xboard"].map(|protocol| {
             let arena = Arena::new();
             let out = arena.play(&format!(
                 "--game {game} --engine cmd=$SHISHI proto={protocol} --engine cmd=$SHISHI \
@@ -21,7 +21,7 @@ fn both_protocols_play_both_games_alike() {
             assert!(out.contains("Elo difference") && !out.contains(" forfeits: "), "{out}");
             arena.column("moves")
         });
-        assert_eq!(usi, xboard, "{game}");
+        assert_eq!((&usi, &usi), (&uci, &xboard), "{game}");
     }
 }
 
@@ -32,12 +32,46 @@ fn each_kind_of_limit_is_understood() {
         "tc=0.1 byoyomi=0.01",
         "st=0.01",
         "nodes=50",
+        "tc=3/0.1",
+        "proto=uci tc=3/0.1+0.01",
+        "proto=uci st=0.01",
+        "proto=xboard tc=3/0.1",
         "proto=xboard tc=0.2+0.01",
         "proto=xboard st=0.01",
     ] {
         let arena = Arena::new();
         arena.play(&format!("{QUICK} --each {limit} timemargin=60000 --games 1 --log log"));
         assert_eq!(arena.column("reason"), ["max moves"], "{limit}");
+    }
+}
+
+#[test]
+fn engines_ponder_over_every_protocol() {
+    for protocol in ["usi", "uci", "xboard"] {
+        let arena = Arena::new();
+        arena.play(&format!("{QUICK} --each proto={protocol} depth=3 ponder --log log"));
+        assert_eq!(arena.column("reason"), ["max moves"; 2], "{protocol}");
+    }
+}
+
+#[test]
+fn the_log_has_the_date_and_each_moves_search() {
+    for protocol in ["usi", "uci", "xboard"] {
+        let arena = Arena::new();
+        arena.write("book", "7g7f\n4k4/9/4P4/9/9/9/9/9/4K4 b G 1\n");
+        arena.play(&format!(
+            "{QUICK} --each proto={protocol} depth=2 --openings book --games 3 --log log \
+             --pgnout pgn --kifout all.kif"
+        ));
+        assert_eq!(arena.read("pgn").matches("{+M1/").count(), 1);
+        assert_eq!(arena.read("all.kif").matches("\n**詰み=先手勝ち:1手\n").count(), 1);
+        let searches = arena.column("searches");
+        let (quiet, mate) = (searches[0].as_array().unwrap(), &searches[2][0]);
+        assert_eq!((quiet.len(), &mate["score"]), (15, &31_999.into()), "{protocol}");
+        assert!(
+            quiet.iter().all(|it| it["depth"] == 2 && it["score"].is_i64() && it["ms"].is_u64())
+        );
+        assert!(humantime::parse_rfc3339(arena.column("started")[0].as_str().unwrap()).is_ok());
     }
 }
 
@@ -62,9 +96,9 @@ fn each_opening_is_played_with_both_colours() {
 fn the_referee_grants_a_true_declaration() {
     let arena = Arena::new();
     arena.write("book", "RBGGKGGBR/1SS3SS1/9/9/9/9/9/9/4k4 b 4P 1");
-    arena.play(&format!("{QUICK} --openings book --log log"));
-    assert_eq!(arena.column("reason"), ["declaration"; 2]);
-    assert_eq!(arena.column("winner"), ["sente"; 2]);
+    arena.play(&format!("{QUICK} --engine cmd=$SHISHI proto=uci --openings book --log log"));
+    assert_eq!(arena.column("reason"), ["declaration"; 6]);
+    assert_eq!(arena.column("winner"), ["sente"; 6]);
 }
 
 #[test]
@@ -85,7 +119,7 @@ fn the_sprt_stops_a_match_for_good() {
 #[test]
 fn a_torn_log_resumes_to_the_same_games_and_files() {
     let arena = Arena::new();
-    let command = format!("{QUICK} --games 4 --log log --pgnout pgn --usiout usi");
+    let command = format!("{QUICK} --games 4 --log log --pgnout pgn --usiout usi --kifout kif");
     arena.write("pgn", "{an older game}");
     arena.play(&command);
     let [log, pgn, usi] = ["log", "pgn", "usi"].map(|name| arena.read(name));
@@ -95,10 +129,16 @@ fn a_torn_log_resumes_to_the_same_games_and_files() {
     let lines: Vec<&str> = log.split_inclusive('\n').collect();
     arena.write("log", &(lines[..2].concat() + &lines[2][..100]));
     arena.write("pgn", &pgn[..pgn.match_indices("[Event").nth(1).unwrap().0]);
-    fs::remove_file(arena.path("usi")).unwrap();
+    for name in ["usi", "kif/0002.kifu", "kif/0003.kifu", "kif/0004.kifu"] {
+        fs::remove_file(arena.path(name)).unwrap();
+    }
     assert!(arena.play(&command).contains("Resuming after 2 games"));
     assert!(arena.read("log").starts_with(&lines[..2].concat()));
-    assert_eq!((arena.column("moves"), arena.read("pgn"), arena.read("usi")), (moves, pgn, usi));
+    assert_eq!((arena.column("moves"), arena.read("usi")), (moves, usi));
+    let resumed = arena.read("pgn");
+    assert!(resumed.starts_with(&pgn[..pgn.match_indices("[Event").nth(2).unwrap().0]));
+    assert_eq!(resumed.matches("[Event").count(), 4);
+    assert_eq!(fs::read_dir(arena.path("kif")).unwrap().count(), 4);
 }
 
 #[test]
@@ -125,29 +165,61 @@ fn a_log_resumes_with_any_line_ends_and_after_a_power_cut() {
     }
 }
 
+const VERSION_1: &str = "--engine cmd=$SHISHI name=A --engine cmd=$SHISHI name=B proto=xboard \
+    --each timemargin=60000 --maxmoves 4 --log log";
+const VERSION_1_CHU: &str = "--game chu --rules lishogi --each tc=1+0.01 option.USI_Hash=4 \
+    --resign movecount=3 score=3500 --seed 7";
+
 /// The files hold version 1 of the format, and must never be made again.
 #[test]
-fn stored_logs_still_resume() {
+fn version_1_logs_resume_and_go_on() {
     let shogi = "--each depth=2 --openings book";
-    let chu = "--game chu --rules lishogi --each tc=1+0.01 option.USI_Hash=4 \
-               --resign movecount=3 score=3500 --seed 7";
     for (log, flags, score) in [
         (include_str!("data/shogi-v1-match.jsonl"), shogi, "1 - 1 - 2"),
-        (include_str!("data/chu-v1-match.jsonl"), chu, "0 - 0 - 4"),
+        (include_str!("data/chu-v1-match.jsonl"), VERSION_1_CHU, "0 - 0 - 4"),
     ] {
         let arena = Arena::new();
         let program = Value::from(env!("CARGO_BIN_EXE_shishi")).to_string();
         let log = log.replace(r#""shishi""#, &program);
         arena.write("log", &log);
         arena.write("book", "7g7f 3c3d\n4k4/9/4P4/9/9/9/9/9/4K4 b G 1\n");
-        let out = arena.play(&format!(
-            "--engine cmd=$SHISHI name=A --engine cmd=$SHISHI name=B proto=xboard {flags} \
-             --games 4 --maxmoves 4 --log log"
-        ));
+        let command = format!("{VERSION_1} {flags}");
+        let out = arena.play(&format!("{command} --games 4"));
         assert!(out.contains("Resuming after 4 games"), "{out}");
         assert!(out.contains(&format!("Score of A vs B: {score}")), "{out}");
         assert_eq!(arena.read("log"), log);
+        for earlier in [4, 6] {
+            let out = arena.play(&format!("{command} --games 6"));
+            assert!(out.contains(&format!("Resuming after {earlier} games")), "{out}");
+            assert!(arena.read("log").starts_with(&log));
+            assert_eq!(arena.column("version"), [1, 1, 1, 1, 2, 2]);
+        }
     }
+}
+
+/// The PGN that went with it had no `Rules` tag, and spelt a name's quotes otherwise.
+#[test]
+fn the_pgn_of_a_version_1_log_gets_no_second_copy() {
+    let arena = Arena::new();
+    let log = include_str!("data/chu-v1-match.jsonl").lines().next().unwrap();
+    let program = Value::from(env!("CARGO_BIN_EXE_shishi")).to_string();
+    arena.write("log", &log.replace(r#""shishi""#, &program).replace(r#""A""#, r#""\"A""#));
+    let pgn = r#"[Event "shishi match"]
+[Site "?"]
+[Date "????.??.??"]
+[Round "1"]
+[White "_A"]
+[Black "B"]
+[Result "1/2-1/2"]
+[Variant "chu"]
+
+1. k4k5 c12b11 2. j4j5 a9a8 3. k3k2 a10a9 4. f3e5 j9j8 5. i5i6
+{max moves} 1/2-1/2
+
+"#;
+    arena.write("pgn", pgn);
+    arena.play(&format!("{VERSION_1} {VERSION_1_CHU} --games 1 --pgnout pgn"));
+    assert_eq!(arena.read("pgn"), pgn);
 }
 
 #[test]
@@ -155,7 +227,7 @@ fn a_file_that_is_not_this_matchs_log_is_left_alone() {
     let arena = Arena::new();
     arena.play(&format!("{QUICK} --log log"));
     arena.write("notes", "my notes");
-    arena.write("future", "{\"version\":2}\n");
+    arena.write("future", "{\"version\":3}\n");
     arena.write("joined", &arena.read("log").replace('\n', " "));
     let utf16 = format!("\u{feff}{}", arena.read("log"));
     let utf16: Vec<_> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -165,11 +237,13 @@ fn a_file_that_is_not_this_matchs_log_is_left_alone() {
     let before = contents();
     for (more, cause) in [
         ("--log log --each depth=2", "engine1.limit.depth was 1 and is now 2"),
+        ("--log log --each ponder", "engine1.ponder was false"),
+        ("--log log --engine cmd=$SHISHI", "another match"),
         ("--log log --game chu", "another match"),
         ("--log log --seed 5", "another opening"),
         ("--log log --pgnout log", "already writing"),
         ("--log notes", "not a line of a match log"),
-        ("--log future", "version 2"),
+        ("--log future", "version 3"),
         ("--log joined", "not a line of a match log"),
         ("--log utf16", "UTF-16"),
         ("--pgnout utf16", "UTF-16"),
@@ -189,12 +263,12 @@ fn pgn_spells_lion_moves_as_xboard_reads_them() {
         "--game chu --engine cmd=$SHISHI 'name=a \"b\"]' --engine cmd=$SHISHI name=c --each depth=1 \
          --openings book --games 1 --maxmoves 1 --pgnout pgn --usiout usi",
     );
-    let pgn = arena.read("pgn");
+    let pgn = arena.read("pgn").replace(" {book}", "").replace("\n{book}", "").replace('\n', " ");
     for part in [
-        "[White \"a _b__\"]\n",
-        &format!("[Variant \"chu\"]\n[FEN \"{board} b - 0 1\"]\n"),
-        "\n\n1... a12a11 2. -- a11b11 3. f6xf7-f6 b11b10 4. f6xg7-g8 ",
-        "{max moves} 1/2-1/2\n",
+        r#"[White "a \"b\"]"]"#,
+        &format!("[Variant \"chu\"] [FEN \"{board} b - 0 1\"]"),
+        "  1... a12a11 2. -- a11b11 3. f6xf7-f6 b11b10 4. f6xg7-g8 ",
+        "{max moves} 1/2-1/2 ",
     ] {
         assert!(pgn.contains(part), "{pgn}");
     }
@@ -229,7 +303,10 @@ fn trouble_is_reported_before_play() {
         ("--engine cmd=$SHISHI --openings file=absent", "absent"),
         ("--engine cmd=$SHISHI --okazaki", "--game chu"),
         ("--engine cmd=$SHISHI proto=xboard --game chu --openings lions", "FEN loses"),
-        ("", "exactly twice"),
+        ("--engine cmd=$SHISHI proto=uci byoyomi=1", "UCI has no byoyomi"),
+        ("--engine cmd=$SHISHI --engine cmd=absent", "cannot run 'absent'"),
+        ("--engine cmd=$SHISHI --engine cmd=$SHISHI --sprt elo0=0 elo1=5", "exactly two"),
+        ("", "twice or more"),
     ] {
         arena.refuses(&format!("--tc 1+0.1 --log log --engine cmd=$SHISHI {more}"), cause);
         assert!(!arena.path("log").exists());

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use tournament_support::Arena;
 
-/// An engine for either protocol. It runs `on_go` when it must move, and `on_stop` when hurried.
+/// An engine for any protocol. It runs `on_go` when it must move, and `on_stop` when hurried.
 fn mock(on_go: &str, on_stop: &str) -> Arena {
     let arena = Arena::new();
     let script = format!(
@@ -21,12 +21,15 @@ fn mock(on_go: &str, on_stop: &str) -> Arena {
             echo "$line" >> heard
             case $line in
                 usi) echo usiok ;;
+                uci) echo option name UCI_Variant type combo default chess var shogi
+                    echo option name Ponder type check default false; echo uciok ;;
                 isready) echo readyok ;;
-                protover*) echo 'feature ping=1 memory=1 variants="shogi,chu"'
+                protover*) echo 'feature ping=1 memory=1 name=1 variants="shogi,chu"'
                     echo 'feature option="Promote on entry -check 1" option="Rules -combo a /// b"'
                     echo 'feature option="Okazaki rule -check 0" done=1' ;;
                 ping*) echo "pong ${{line#ping }}" ;;
-                go*) {on_go} ;;
+                'go ponder'*) ;;
+                go* | ponderhit) {on_go} ;;
                 stop | '?') {on_stop} ;;
                 quit) exit ;;
             esac
@@ -190,10 +193,69 @@ fn an_xboard_engine_is_told_the_rules_that_it_knows() {
     for part in [
         "\nmemory 64\noption Promote on entry=0\noption Okazaki rule=1\n",
         "\nnew\nvariant chu\nforce\nlevel 0 1 0\n",
+        "\neasy\nname Shishi",
         "\ntime 58000\n",
     ] {
         assert!(heard.contains(part), "{heard}");
     }
+}
+
+/// All that a pondering mock hears. It is sente, with a rook to drop on 1i, where gote's only reply
+/// is 1a2a. It gives `answer` at its first turn, and resigns at its second.
+fn pondered(protocol: &str, answer: &str, more: &str) -> String {
+    let resign = if protocol == "xboard" { "resign" } else { "bestmove resign" };
+    let on_go = format!("if [ -e moved ]; then echo {resign}; else touch moved; {answer}; fi");
+    let arena = mock(&on_go, "echo bestmove 1a1a");
+    arena.write("mock", &arena.read("mock").replace("ping=1", "ping=1 setboard=1"));
+    // After a claim, the opponent's move no longer sets an XBoard engine thinking.
+    if !answer.contains("1/2") {
+        arena.write("mock", &arena.read("mock").replace("| ponderhit)", "| ponderhit | i9h9)"));
+    }
+    arena.write("book", "8k/7p1/9/9/9/9/9/9/K8 b R 1");
+    let out = arena.play(&format!(
+        "--engine 'cmd=sh mock' proto={protocol} tc=2/600 ponder --engine cmd=$SHISHI depth=1 \
+         --openings book --games 1 {more}"
+    ));
+    assert!(out.contains(" after 2 plies, ") && !out.contains(" forfeits: "), "{out}");
+    arena.read("heard")
+}
+
+#[test]
+fn a_ponder_hit_is_confirmed_and_anything_else_is_stopped() {
+    let heard = pondered("usi", "echo bestmove R*1i ponder 1a2a", "");
+    for part in ["USI_Ponder value true\n", " R*1i 1a2a\ngo ponder btime ", " 1\nponderhit\n"] {
+        assert!(heard.contains(part), "{heard}");
+    }
+    let heard = pondered("uci", "echo bestmove R@i1 ponder i9h9", "--maxmoves 1");
+    for part in [
+        " Ponder value true\n",
+        "\nposition fen 8k/7p1/9/9/9/9/9/9/K8[R] w ",
+        "\ngo btime 600000 wtime 600000 binc 0 winc 0 movestogo 2\n",
+        " movestogo 1\nstop\nquit\n",
+    ] {
+        assert!(heard.contains(part), "{heard}");
+    }
+    let heard = pondered("usi", "echo bestmove R*5e ponder 2b2c", "");
+    assert!(heard.contains(" movestogo 1\nstop\nposition "), "{heard}");
+    assert!(!pondered("usi", "echo bestmove R*1i ponder 2b2c", "").contains("go ponder"));
+}
+
+#[test]
+fn an_engine_that_refuses_movestogo_is_asked_without_it() {
+    let refusal = "*movestogo*) echo info string error: unknown movestogo ;;";
+    let arena = mock(&format!("case $line in {refusal} *) echo bestmove resign ;; esac"), ":");
+    arena.play(&format!("{VERSUS} tc=40/600"));
+    assert_eq!(arena.column("reason"), ["resignation"; 2]);
+    assert_eq!(arena.read("heard").matches(" movestogo 36\n").count(), 1);
+}
+
+#[test]
+fn a_pondering_xboard_engine_is_forced_only_after_a_claim() {
+    let heard = pondered("xboard", "echo move R@i1", "");
+    assert!(heard.contains("\nlevel 2 10:00 0\npost\nhard\n"), "{heard}");
+    assert_eq!(heard.matches("\ngo\n").count(), 1, "{heard}");
+    let heard = pondered("xboard", "echo move R@i1; echo 1/2-1/2", "");
+    assert!(heard.contains("\nforce\ni9h9\n"), "{heard}");
 }
 
 #[test]
@@ -203,6 +265,8 @@ fn an_engine_that_cannot_play_the_match_is_refused() {
     arena.refuses(&format!("{VERSUS} st=1 --game chu"), "engine 'Bad': does not play chu");
     arena.refuses(&format!("{VERSUS} proto=xboard nodes=9"), "takes no node limit");
     arena.refuses(&format!("{VERSUS} proto=xboard st=1 --openings book"), "no set-up position");
+    arena.write("mock", &arena.read("mock").replace("UCI_Variant", "Style"));
+    arena.refuses(&format!("{VERSUS} proto=uci st=1"), "offers no UCI_Variant shogi");
     arena.write("mock", "cat > /dev/null");
     arena.refuses(&format!("{VERSUS} st=1 timeout=0.1"), "no answer to 'usi'");
 }

@@ -5,23 +5,27 @@ use std::path::PathBuf;
 use super::adjudication::Adjudication;
 use super::export::ExportFormat;
 use super::openings::Openings;
+use super::schedule::{Schedule, Tournament};
 use super::spec::EngineSpec;
 use super::stats::Sprt;
-use crate::variant::{Board, Rules};
+use crate::variant::Rules;
 
 /// The plies of a random opening, unless the user says otherwise.
 pub const RANDOM_PLIES: usize = 8;
 
 /// A match to be played. [`run`](Self::run) plays it and returns the [`Standings`].
 pub struct MatchConfig {
-    pub engines: [EngineSpec; 2],
+    /// Two or more.
+    pub engines: Vec<EngineSpec>,
+    pub tournament: Tournament,
     pub rules: Rules,
+    /// For each pairing.
     pub games: usize,
     /// How many games are played at once.
     pub concurrency: usize,
     pub openings: Openings,
     pub adjudication: Adjudication,
-    /// Ends the match as soon as this test accepts a hypothesis.
+    /// Ends a match of two engines as soon as this test accepts a hypothesis.
     pub sprt: Option<Sprt>,
     /// The games already in this file count, and are not played again.
     pub log: Option<PathBuf>,
@@ -30,9 +34,10 @@ pub struct MatchConfig {
 
 impl MatchConfig {
     /// One game at a time from random openings, each played out, with nothing saved.
-    pub fn new(engines: [EngineSpec; 2], rules: Rules, games: usize) -> Self {
+    pub fn new(engines: Vec<EngineSpec>, rules: Rules, games: usize) -> Self {
         Self {
             engines,
+            tournament: Tournament::default(),
             rules,
             games,
             concurrency: 1,
@@ -44,8 +49,12 @@ impl MatchConfig {
         }
     }
 
-    /// The opening of a game, counting games from 1.
-    pub(super) fn opening(&self, number: usize) -> Board {
-        self.openings.get((number - 1) / 2, self.rules)
+    /// The games of all the pairings.
+    pub fn total_games(&self) -> usize {
+        self.games * self.schedule().pairings.len()
+    }
+
+    pub(super) fn schedule(&self) -> Schedule {
+        Schedule::new(self.tournament, self.engines.len())
     }
 }

@@ -1,47 +1,94 @@
-//! Games for other programs: PGN for XBoard, and USI `position` lines for shogi GUIs.
+//! Saves a match's games for other programs, each once, however often the match resumes.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::append::{TextFile, last_line_start, lines};
 use super::error::MatchError;
 use super::match_game::MatchGame;
-use super::player::result_text;
-use super::usi::{position_command, with_moves};
-use crate::base::Colour;
-use crate::game::Notation;
-use crate::variant::{Board, Rules};
+use super::recording::record;
+use crate::base::file::replace;
+use crate::record::Format;
+use crate::variant::Rules;
 
-const PGN_WIDTH: usize = 79;
-/// How each game of a PGN file begins.
-const PGN_START: &str = "[Event ";
+/// The tags that, with its moves, tell one game of a PGN file from another.
+const IDENTIFYING_TAGS: [&str; 4] = ["[Date ", "[Time ", "[Round ", "[FEN "];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExportFormat {
     Pgn,
+    Kif,
     Usi,
 }
 
 impl ExportFormat {
+    fn entry(self, game: &MatchGame, rules: Rules) -> String {
+        let format = match self {
+            Self::Pgn => Format::Pgn,
+            Self::Kif => Format::Kif,
+            Self::Usi => Format::Usi,
+        };
+        let text = record(game, rules, format).write(format).expect("each takes any game");
+        text + format.separator()
+    }
+
+    /// How the first line of each game begins.
+    fn start(self) -> &'static str {
+        match self {
+            Self::Pgn => "[Event ",
+            Self::Kif => "#KIF ",
+            Self::Usi => "position ",
+        }
+    }
+
     /// Where a game starts that a failed write cut short, if it is one of `entries`.
     fn torn_game(self, entries: &[String], bytes: &[u8]) -> Option<usize> {
-        let tag = PGN_START.as_bytes();
-        let last_tag = bytes.windows(tag.len()).rposition(|window| window == tag);
-        last_tag.into_iter().chain([last_line_start(bytes)]).find(|&start| {
+        let mark = self.start().as_bytes();
+        let is_start = |&at: &usize| bytes[at..].starts_with(mark) && starts_line(bytes, at);
+        let last_game = (0..bytes.len()).rfind(is_start);
+        last_game.into_iter().chain([last_line_start(bytes)]).find(|&start| {
             let (earlier, last) = bytes.split_at(start);
-            let last: Vec<u8> = last.iter().copied().filter(|&byte| byte != b'\r').collect();
+            let is_kept = |&at: &usize| !last[at..].starts_with(b"\r\n");
+            let last: Vec<u8> = (0..last.len()).filter(is_kept).map(|at| last[at]).collect();
             let mut missing = self.missing(entries, earlier).into_iter();
             missing.any(|entry| entry.len() > last.len() && entry.as_bytes().starts_with(&last))
         })
     }
 
-    /// The words of each game, by which it is known again whatever its line ends have become.
+    /// The words by which each game is known again, whatever its comments and line ends have become.
     fn games(self, bytes: &[u8]) -> Vec<String> {
-        let text = lines(bytes).collect::<Vec<_>>().join("\n");
-        let games = text.split(if self == Self::Pgn { PGN_START } else { "\n" });
+        let is_incidental = |line: &str| match self {
+            Self::Pgn => {
+                line.starts_with('[') && !IDENTIFYING_TAGS.iter().any(|tag| line.starts_with(tag))
+            }
+            Self::Kif => line.starts_with('*'),
+            Self::Usi => false,
+        };
+        let mut games = Vec::<String>::new();
+        for line in lines(bytes) {
+            if line.starts_with(self.start()) {
+                games.push(String::new());
+            }
+            if let Some(game) = games.last_mut().filter(|_| !is_incidental(&line)) {
+                game.extend([&line, "\n"]);
+            }
+        }
+        games.iter().map(|game| self.words(game)).collect()
+    }
+
+    fn words(self, game: &str) -> String {
         let is_result = |word: &&str| matches!(*word, "1-0" | "0-1" | "1/2-1/2");
-        let words = games.map(|game| game.split_whitespace().take_while(|word| !is_result(word)));
-        words.map(|words| words.collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty()).collect()
+        let words: Vec<_> = match self {
+            Self::Pgn => {
+                let outside_comments = game.split(['{', '}']).step_by(2);
+                let words = outside_comments.flat_map(str::split_whitespace);
+                words.take_while(|word| !is_result(word)).collect()
+            }
+            Self::Kif => game.split_whitespace().collect(),
+            Self::Usi => game.lines().take(1).flat_map(str::split_whitespace).collect(),
+        };
+        words.join(" ")
     }
 
     /// Those of `entries` that are not in `bytes`. Equal entries each need a copy.
@@ -57,146 +104,123 @@ impl ExportFormat {
     }
 }
 
-/// A file of games, which keeps whatever it held before.
+fn starts_line(bytes: &[u8], at: usize) -> bool {
+    matches!(bytes[..at], [] | [.., b'\r' | b'\n'] | [0xef, 0xbb, 0xbf])
+}
+
+/// Where games are saved. It keeps whatever it held before.
 pub struct Export {
-    file: TextFile,
+    target: Target,
     format: ExportFormat,
     rules: Rules,
 }
 
+enum Target {
+    File(TextFile),
+    /// A KIF file for each game, since shogi GUIs read only one from a file.
+    Folder(PathBuf),
+}
+
 impl Export {
-    /// Opens the file and adds those of the `logged` games that it lacks. One that a failed write
-    /// cut short is written again in its place.
+    /// Adds those of the `logged` games that `path` lacks. One that a failed write cut short is
+    /// written again in its place.
     pub fn open(
         path: &Path,
         format: ExportFormat,
         rules: Rules,
         logged: &[MatchGame],
     ) -> Result<Self, MatchError> {
-        let (file, bytes) = TextFile::open(path)?;
-        let mut export = Self { file, format, rules };
-        let entries: Vec<_> = logged.iter().map(|game| export.entry(game)).collect();
-        let kept = &bytes[..format.torn_game(&entries, &bytes).unwrap_or(bytes.len())];
-        export.file.keep(kept)?;
-        for entry in format.missing(&entries, kept) {
-            export.file.append(entry)?;
+        if format == ExportFormat::Kif && names_folder(path) {
+            fs::create_dir_all(path).map_err(MatchError::file(path))?;
+            let mut export = Self { target: Target::Folder(path.to_owned()), format, rules };
+            logged.iter().try_for_each(|game| export.write(game))?;
+            return Ok(export);
         }
-        Ok(export)
+        let (mut file, bytes) = TextFile::open(path)?;
+        let entries: Vec<_> = logged.iter().map(|game| format.entry(game, rules)).collect();
+        let kept = &bytes[..format.torn_game(&entries, &bytes).unwrap_or(bytes.len())];
+        // KIF's moves are in Japanese, so nothing could read a file in two encodings.
+        if format == ExportFormat::Kif && str::from_utf8(kept).is_err() {
+            let cause = "will not append to KIF that is not in UTF-8";
+            return Err(MatchError::file(path)(io::Error::other(cause)));
+        }
+        file.keep(kept)?;
+        format.missing(&entries, kept).into_iter().try_for_each(|entry| file.append(entry))?;
+        Ok(Self { target: Target::File(file), format, rules })
     }
 
     pub fn write(&mut self, game: &MatchGame) -> Result<(), MatchError> {
-        self.file.append(&self.entry(game))
-    }
-
-    fn entry(&self, game: &MatchGame) -> String {
-        let board = replay(game, self.rules).expect("games are checked as they are read");
-        match self.format {
-            ExportFormat::Pgn => pgn(game, &board),
-            ExportFormat::Usi => {
-                let setup = board.setup_text(Notation::Usi);
-                with_moves(&position_command(setup.as_deref()), &game.moves) + "\n"
+        let entry = self.format.entry(game, self.rules);
+        match &mut self.target {
+            Target::File(file) => file.append(&entry),
+            Target::Folder(folder) => {
+                save_kif(folder, game.number, entry.trim_end().to_owned() + "\n")
             }
         }
     }
 }
 
-pub fn replay(game: &MatchGame, rules: Rules) -> Result<Board, String> {
-    let mut board = Board::from_sfen(rules, &game.sfen).map_err(|it| it.to_string())?;
-
-    for text in &game.moves {
-        board.play(text).map_err(|it| it.to_string())?;
-    }
-    Ok(board)
+fn names_folder(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    path.metadata().map_or(extension != "kif" && extension != "kifu", |old| old.is_dir())
 }
 
-fn pgn(game: &MatchGame, board: &Board) -> String {
-    let (start, result) = (board.start(), result_text(game.winner));
-    let (round, fen) = (game.number.to_string(), board.setup_text(Notation::XBoard));
-    let mut tags = vec![
-        ("Event", "shishi match"),
-        ("Site", "?"),
-        ("Date", "????.??.??"),
-        ("Round", &round),
-        ("White", &game.sente),
-        ("Black", &game.gote),
-        ("Result", result),
-        ("Variant", board.variant().game_name()),
-    ];
-    tags.extend(fen.iter().flat_map(|fen| [("FEN", fen.as_str()), ("SetUp", "1")]));
-    let mut text = String::new();
-    for (name, value) in tags {
-        // XBoard knows no escapes in a tag, and ends one at a bracket.
-        let is_unsafe = |letter: char| letter.is_control() || "\"\\[]".contains(letter);
-        let value = if name == "FEN" { value.to_owned() } else { value.replace(is_unsafe, "_") };
-        text += &format!("[{name} \"{value}\"]\n");
+/// Game 1 goes to `0001.kifu`, or if another game has that name, to `0001-2.kifu` and so on.
+fn save_kif(folder: &Path, number: usize, kif: String) -> Result<(), MatchError> {
+    let games = |bytes: &[u8]| ExportFormat::Kif.games(bytes);
+    let mut path = folder.join(format!("{number:04}.kifu"));
+    for copy in 2.. {
+        if !path.is_file() {
+            break;
+        }
+        if games(&fs::read(&path).map_err(MatchError::file(&path))?) == games(kif.as_bytes()) {
+            return Ok(());
+        }
+        path.set_file_name(format!("{number:04}-{copy}.kifu"));
     }
-
-    let first_ply = start.side().index();
-    let moves = board.history_text(Notation::XBoard).into_iter().zip(first_ply..);
-    let words = moves.map(|(mv, ply)| match (Colour::BOTH[ply % 2], pgn_move(&mv)) {
-        (Colour::Sente, mv) => format!("{}. {mv}", ply / 2 + 1),
-        (Colour::Gote, mv) if ply == first_ply => format!("1... {mv}"),
-        (Colour::Gote, mv) => mv,
-    });
-    let mut width = PGN_WIDTH;
-    for word in words.chain([format!("{{{}}} {result}", game.reason)]) {
-        let fits = width + 1 + word.len() <= PGN_WIDTH;
-        text += if fits { " " } else { "\n" };
-        text += &word;
-        width = word.len() + if fits { width + 1 } else { 0 };
-    }
-    text + "\n\n"
-}
-
-/// A move of the protocol as XBoard's game reader wants it: `f6f7,f7g8` becomes `f6xf7-g8`.
-fn pgn_move(text: &str) -> String {
-    // Each square has one letter, at its start.
-    fn squares(leg: &str) -> (&str, &str) {
-        leg.split_at(leg.rfind(char::is_alphabetic).unwrap_or(0))
-    }
-    match text.split_once(',').map(|(first, second)| (squares(first), squares(second))) {
-        Some(((from, via), (_, to))) => format!("{from}x{via}-{to}"),
-        None => text.replace("@@@@", "--"),
-    }
+    replace(&path, kif.as_bytes()).map_err(MatchError::file(&path))
 }
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
-    use crate::variant::Variant;
+    use crate::base::Colour;
+    use crate::variant::{Board, Variant};
 
-    /// What a file that held `bytes` holds once a match of three games has resumed.
-    fn resumed(format: ExportFormat, bytes: &[u8]) -> String {
+    const FORMATS: [ExportFormat; 3] = [ExportFormat::Pgn, ExportFormat::Kif, ExportFormat::Usi];
+
+    /// Resumes a match of three games.
+    fn resume(path: &Path, format: ExportFormat) -> Result<(), MatchError> {
         let game = |(number, moves): (usize, &str)| MatchGame {
             number,
-            sente: "獅子".into(),
-            gote: "B".into(),
+            sente: "獅子 {".into(),
+            gote: format.start().into(),
             winner: Some(Colour::Sente),
             reason: "resignation".into(),
-            forfeit: None,
             sfen: Board::new(Variant::Shogi).sfen(),
             moves: moves.split(' ').map(String::from).collect(),
-            opening_plies: 0,
-            engine_moves: [0; 2],
-            engine_ms: [0; 2],
+            searches: vec![Default::default()],
+            ..MatchGame::default()
         };
         let logged = [(1, "7g7f"), (2, "7g7f"), (3, "7g7f 3c3d 2g2f")].map(game);
+        Export::open(path, format, Variant::Shogi.into(), &logged).map(drop)
+    }
+
+    /// What a file that held `bytes` holds after that.
+    fn resumed(format: ExportFormat, bytes: &[u8]) -> String {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, bytes).unwrap();
-        Export::open(file.path(), format, Variant::Shogi.into(), &logged).unwrap();
+        resume(file.path(), format).unwrap();
         fs::read_to_string(&file).unwrap()
     }
 
     #[test]
     fn a_file_torn_at_any_byte_resumes_to_each_game_once() {
-        for (format, older) in
-            [(ExportFormat::Pgn, "[Event \"old\"]\n\n*\n"), (ExportFormat::Usi, "# old\n")]
-        {
+        for format in FORMATS {
+            let older = format!("{}old\n", format.start());
             let whole = resumed(format, older.as_bytes());
-            assert!(whole.starts_with(older) && format.games(whole.as_bytes()).len() == 4);
-            for (length, zeros) in (older.len()..=whole.len()).flat_map(|it| [(it, 0), (it, 99)]) {
+            assert!(whole.starts_with(&older) && format.games(whole.as_bytes()).len() == 4);
+            for (length, zeros) in (older.len()..=whole.len()).zip([0, 99].into_iter().cycle()) {
                 let torn = [&whole.as_bytes()[..length], &vec![0; zeros]].concat();
                 assert_eq!(resumed(format, &torn), whole, "{length} bytes and {zeros} zeros");
             }
@@ -204,14 +228,30 @@ mod tests {
     }
 
     #[test]
-    fn games_are_known_in_any_order_and_with_any_line_ends() {
-        for (format, start) in [(ExportFormat::Pgn, PGN_START), (ExportFormat::Usi, "position")] {
-            let whole = resumed(format, b"");
-            let (earlier, last) = whole.split_at(whole.rfind(start).unwrap());
+    fn games_are_known_in_any_order_and_with_any_line_ends_and_comments() {
+        for format in FORMATS {
+            let whole = resumed(format, b"").replace("{0.", "{Bold!\n0.").replace(")\n", ")\n*!\n");
+            let last_start = whole.rfind(&format!("\n{}", format.start())).unwrap() + 1;
+            let (earlier, last) = whole.split_at(last_start);
             for line_end in ["\n", "\r\n", "\r"] {
                 let text = format!("\u{feff}{last}{earlier}").replace('\n', line_end);
                 assert_eq!(resumed(format, text.as_bytes()), text);
             }
         }
+    }
+
+    #[test]
+    fn a_folder_gets_a_file_for_each_game_and_loses_none() {
+        let folder = tempfile::tempdir().unwrap();
+        let [theirs, ours] = ["0002.kifu", "0002-2.kifu"].map(|name| folder.path().join(name));
+        let shift_jis = encoding_rs::SHIFT_JIS.encode("先手：羽生\n").0;
+        fs::write(&theirs, &shift_jis).unwrap();
+        for _ in 0..2 {
+            resume(folder.path(), ExportFormat::Kif).unwrap();
+            assert_eq!(fs::read_dir(&folder).unwrap().count(), 4);
+        }
+        assert!(fs::read_to_string(ours).unwrap().contains("\n回戦：2\n"));
+        assert!(resume(&theirs, ExportFormat::Kif).unwrap_err().to_string().contains("UTF-8"));
+        assert_eq!(fs::read(theirs).unwrap(), *shift_jis);
     }
 }

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::append::{TextFile, last_line_start, lines};
 use super::error::MatchError;
 use super::match_game::MatchGame;
 use crate::base::text::decode;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize)]
 struct LogLine<'a> {
@@ -67,8 +67,9 @@ fn is_torn(line: &str) -> bool {
         && serde_json::from_str::<Value>(line).is_err_and(|error| error.is_eof())
 }
 
-fn parse(line: Value, settings: &Map<String, Value>) -> Result<MatchGame, String> {
+fn parse(mut line: Value, settings: &Map<String, Value>) -> Result<MatchGame, String> {
     match line["version"].as_u64() {
+        Some(1) => migrate_from_version_1(&mut line),
         Some(version) if version == u64::from(VERSION) => {}
         Some(version) => return Err(format!("the log has version {version}, not {VERSION}")),
         None => return Err("this is not a line of a match log".to_owned()),
@@ -79,6 +80,21 @@ fn parse(line: Value, settings: &Map<String, Value>) -> Result<MatchGame, String
         }
     }
     serde_json::from_value(line).map_err(|error| error.to_string())
+}
+
+/// Version 1 had two engines that did not ponder, and kept no dates and no searches. Its lines stay
+/// in the file as they are, and new ones follow them.
+fn migrate_from_version_1(line: &mut Value) {
+    let mut add = |parent: &str, key: &str, value: Value| {
+        if let Some(Value::Object(fields)) = line.pointer_mut(parent) {
+            fields.insert(key.to_owned(), value);
+        }
+    };
+    add("", "started", Value::Null);
+    add("", "searches", json!([]));
+    add("/settings", "engine_count", json!(2));
+    add("/settings/engine1", "ponder", json!(false));
+    add("/settings/engine2", "ponder", json!(false));
 }
 
 /// Describes the first setting that differs between the log and this run.

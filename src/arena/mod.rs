@@ -1,4 +1,4 @@
-//! Engine matches: two programs, a referee, a log and statistics. See [`MatchConfig`].
+//! Engine matches: two programs or more, a referee, a log and statistics. See [`MatchConfig`].
 
 mod adjudication;
 mod append;
@@ -13,8 +13,11 @@ mod match_log;
 mod openings;
 mod player;
 mod process;
+mod ratings;
+mod recording;
 mod referee;
 mod runner;
+mod schedule;
 mod spec;
 mod standings;
 mod stats;
@@ -28,7 +31,9 @@ pub use error::MatchError;
 pub use export::ExportFormat;
 pub use match_game::MatchGame;
 pub use openings::{Openings, random_opening};
+pub use ratings::ratings;
 pub use runner::MatchEvent;
-pub use spec::{EngineLimits, EngineSpec, Protocol, TimeControl};
-pub use standings::Standings;
+pub use schedule::Tournament;
+pub use spec::{EngineLimits, EngineSpec, Protocol, TimeLimit};
+pub use standings::{Entrant, Finish, HeadToHead, Standings};
 pub use stats::{Hypothesis, Sprt};

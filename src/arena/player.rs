@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::clock::GameClock;
 use super::error::Forfeit;
+use crate::base::score::{MATE, WON};
 use crate::base::{Colour, Score};
 
 /// What an engine is told when it must move.
@@ -27,9 +28,28 @@ pub enum Action {
 
 pub struct MoveReply {
     pub action: Action,
-    /// The last score that the engine gave for this move.
-    pub score: Option<Score>,
+    pub thinking: Thinking,
+    /// The reply that the engine expects, as it wrote it.
+    pub expected: Option<String>,
     pub spent: Duration,
+}
+
+/// The last score that an engine gave for a move, and the depth that came with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Thinking {
+    pub score: Option<Score>,
+    pub depth: Option<u32>,
+}
+
+/// The score of a mate in so many plies, for the engine or against it.
+pub fn mate_score(wins: bool, plies: u32) -> Score {
+    let score = MATE.saturating_sub_unsigned(plies).max(WON);
+    if wins { score } else { -score }
+}
+
+/// The plies of a mate that UCI or XBoard gives in moves.
+pub fn mate_plies(wins: bool, moves: u32) -> u32 {
+    moves.saturating_mul(2).saturating_sub(wins.into())
 }
 
 /// What the handshake showed of an engine.
@@ -44,11 +64,22 @@ pub trait Player: Send {
     fn info(&self) -> &EngineInfo;
 
     /// `setup` is the first position, in the engine's notation, unless that is the usual one.
-    fn new_game(&mut self, setup: Option<&str>) -> Result<(), Forfeit>;
+    /// `opponent` is the name that the other engine gives itself, by which it may be recognised.
+    fn new_game(&mut self, setup: Option<&str>, opponent: Option<&str>) -> Result<(), Forfeit>;
 
     fn think(&mut self, request: &MoveRequest) -> Result<MoveReply, Forfeit>;
 
-    fn game_over(&mut self, side: Colour, winner: Option<Colour>, reason: &str);
+    /// Lets the engine think on its opponent's time. `next` is the request that will come if the
+    /// opponent plays the move that the engine expects, if it named a legal one.
+    fn ponder(&mut self, next: Option<&MoveRequest>) -> Result<(), Forfeit>;
+
+    /// An engine that fails here keeps its result, and is restarted.
+    fn game_over(
+        &mut self,
+        side: Colour,
+        winner: Option<Colour>,
+        reason: &str,
+    ) -> Result<(), Forfeit>;
 }
 
 /// An option that an engine declared.
@@ -74,9 +105,4 @@ impl EngineOption {
             _ => self.values.iter().any(|own| own == value),
         }
     }
-}
-
-/// A result as XBoard and PGN write it.
-pub fn result_text(winner: Option<Colour>) -> &'static str {
-    winner.map_or("1/2-1/2", |winner| ["1-0", "0-1"][winner])
 }

@@ -5,21 +5,24 @@ use std::time::Duration;
 use super::adjudication::Adjudication;
 use super::clock::GameClock;
 use super::error::{Forfeit, ForfeitReason};
-use super::player::{Action, MoveRequest, Player};
-use super::spec::EngineSpec;
+use super::match_game::SearchSummary;
+use super::player::{Action, MoveRequest, Player, Thinking};
+use super::spec::{EngineSpec, Protocol};
 use crate::base::Colour;
 use crate::game::{Move, Notation, Strictness};
 use crate::variant::Board;
 
+const DECLARATION: &str = "declaration";
+
 /// How a game ended.
-pub struct GameResult {
+pub struct Verdict {
     pub winner: Option<Colour>,
     pub reason: String,
     /// What the loser did wrong, if the game was forfeited.
     pub forfeit: Option<String>,
 }
 
-impl GameResult {
+impl Verdict {
     fn new(winner: Option<Colour>, reason: impl ToString) -> Self {
         Self { winner, reason: reason.to_string(), forfeit: None }
     }
@@ -34,70 +37,110 @@ pub struct Referee<'a> {
     pub board: Board,
     /// The time of all the moves that each engine made.
     pub spent: [Duration; 2],
+    /// One for each of those moves.
+    pub searches: Vec<SearchSummary>,
     specs: [&'a EngineSpec; 2],
     adjudication: Adjudication,
+    clocks: [Option<GameClock>; 2],
+    /// The moves so far, in each engine's notation.
+    texts: [Vec<String>; 2],
 }
 
 impl<'a> Referee<'a> {
     pub fn new(opening: Board, specs: [&'a EngineSpec; 2], adjudication: Adjudication) -> Self {
-        Self { board: opening, spent: [Duration::ZERO; 2], specs, adjudication }
-    }
-
-    pub fn play(&mut self, mut players: [&mut dyn Player; 2]) -> GameResult {
-        let result = self.play_out(&mut players);
-        for side in Colour::BOTH {
-            players[side].game_over(side, result.winner, &result.reason);
+        let clock = |side: Colour| {
+            let moved_last = usize::from(side != opening.side());
+            GameClock::new(specs[side], (opening.plies_played() + moved_last) / 2)
+        };
+        Self {
+            clocks: Colour::BOTH.map(clock),
+            texts: specs.map(|spec| opening.history_text(spec.protocol.notation())),
+            board: opening,
+            spent: [Duration::ZERO; 2],
+            searches: Vec::new(),
+            specs,
+            adjudication,
         }
-        result
     }
 
-    fn play_out(&mut self, players: &mut [&mut dyn Player; 2]) -> GameResult {
+    pub fn play(&mut self, mut players: [&mut dyn Player; 2]) -> Verdict {
         let notations = self.specs.map(|spec| spec.protocol.notation());
         for side in Colour::BOTH {
             let setup = self.board.setup_text(notations[side]);
-            if let Err(forfeit) = players[side].new_game(setup.as_deref()) {
-                return GameResult::against(side, forfeit);
+            let opponent = players[!side].info().name.clone();
+            if let Err(forfeit) = players[side].new_game(setup.as_deref(), opponent.as_deref()) {
+                return Verdict::against(side, forfeit);
             }
         }
-        let mut texts = notations.map(|notation| self.board.history_text(notation));
-        let mut clocks = self.specs.map(GameClock::new);
         let mut scores = vec![None; self.board.plies_played()];
         loop {
             let side = self.board.side();
-            let request = MoveRequest {
-                moves: &texts[side],
-                side,
-                clock: clocks[side],
-                opponent_clock: clocks[!side],
-            };
-            let reply = match players[side].think(&request) {
+            // UCI has no word for a declaration.
+            if self.specs[side].protocol == Protocol::Uci && self.board.may_declare() {
+                return Verdict::new(Some(side), DECLARATION);
+            }
+            let reply = match players[side].think(&self.request(side)) {
                 Ok(reply) => reply,
-                Err(forfeit) => return GameResult::against(side, forfeit),
+                Err(forfeit) => return Verdict::against(side, forfeit),
             };
             let mv = match self.accept(reply.action, notations[side]) {
                 Ok(mv) => mv,
                 Err(result) => return result,
             };
             self.spent[side] += reply.spent;
-            if let Some(clock) = &mut clocks[side] {
+            if let Some(clock) = &mut self.clocks[side] {
                 clock.charge(reply.spent);
             }
             for listener in Colour::BOTH {
-                texts[listener].push(self.board.move_text(mv, notations[listener]));
+                self.texts[listener].push(self.board.move_text(mv, notations[listener]));
             }
             self.board.play_move(mv).expect("the move was just checked");
-            scores.push(reply.score);
+            let Thinking { score, depth } = reply.thinking;
+            self.searches.push(SearchSummary { score, depth, ms: reply.spent.as_millis() as u64 });
+            scores.push(score);
             if let Some(outcome) = self.board.outcome() {
-                return GameResult::new(outcome.winner, outcome.reason);
+                return Verdict::new(outcome.winner, outcome.reason);
             }
             if let Some((winner, reason)) = self.adjudication.adjudicate(&scores, side) {
-                return GameResult::new(winner, reason);
+                return Verdict::new(winner, reason);
+            }
+            if self.specs[side].ponder
+                && let Err(forfeit) = self.ponder(players[side], reply.expected.as_deref())
+            {
+                return Verdict::against(side, forfeit);
             }
         }
     }
 
+    fn request(&self, side: Colour) -> MoveRequest<'_> {
+        let (clock, opponent_clock) = (self.clocks[side], self.clocks[!side]);
+        MoveRequest { moves: &self.texts[side], side, clock, opponent_clock }
+    }
+
+    /// Sets the engine that has just moved pondering.
+    fn ponder(&mut self, player: &mut dyn Player, expected: Option<&str>) -> Result<(), Forfeit> {
+        let side = !self.board.side();
+        let notation = self.specs[side].protocol.notation();
+        let Some(text) = expected.and_then(|text| self.ponderable(text, notation)) else {
+            return player.ponder(None);
+        };
+        self.texts[side].push(text);
+        let result = player.ponder(Some(&self.request(side)));
+        self.texts[side].pop();
+        result
+    }
+
+    /// The referee's spelling of an expected move, if it is legal and play would go on.
+    fn ponderable(&mut self, text: &str, notation: Notation) -> Option<String> {
+        let mv = self.board.parse_move(text, notation, Strictness::Referee).ok()?;
+        self.board.play_move(mv).ok()?;
+        let goes_on = self.board.outcome().is_none();
+        self.board.undo_move();
+        goes_on.then(|| self.board.move_text(mv, notation))
+    }
+
     /// Reads a legal move. Anything else ends the game.
-    fn accept(&self, action: Action, notation: Notation) -> Result<Move, GameResult> {
+    fn accept(&self, action: Action, notation: Notation) -> Result<Move, Verdict> {
         let side = self.board.side();
         let forfeit = match action {
             Action::Move(text) => match self.board.parse_move(&text, notation, Strictness::Referee)
@@ -105,9 +148,9 @@ impl<'a> Referee<'a> {
                 Ok(mv) => return Ok(mv),
                 Err(error) => ForfeitReason::IllegalMove.because(error),
             },
-            Action::Resign => return Err(GameResult::new(Some(!side), "resignation")),
+            Action::Resign => return Err(Verdict::new(Some(!side), "resignation")),
             Action::ClaimWin if self.board.may_declare() => {
-                return Err(GameResult::new(Some(side), "declaration"));
+                return Err(Verdict::new(Some(side), DECLARATION));
             }
             Action::ClaimWin => {
                 ForfeitReason::FalseClaim.because("claimed a win that the rules do not give")
@@ -116,6 +159,6 @@ impl<'a> Referee<'a> {
                 ForfeitReason::FalseClaim.because("claimed a draw that the rules do not give")
             }
         };
-        Err(GameResult::against(side, forfeit))
+        Err(Verdict::against(side, forfeit))
     }
 }

@@ -10,10 +10,11 @@ use serde_json::{Map, Value};
 use super::config::MatchConfig;
 use super::engine_pair::EnginePair;
 use super::error::MatchError;
-use super::export::{Export, replay};
+use super::export::Export;
 use super::match_game::MatchGame;
 use super::match_log::MatchLog;
 use super::process::ShouldStop;
+use super::schedule::Schedule;
 use super::standings::Standings;
 
 /// What a running match reports.
@@ -37,28 +38,28 @@ impl MatchConfig {
         let should_stop = || ended.load(Relaxed) || should_stop();
         let mut first_pair = EnginePair::new(self, &should_stop);
         let mut warn = |text: &str| on_event(MatchEvent::Warning(text));
-        let mut names = [first_pair.handshake(0, &mut warn)?, first_pair.handshake(1, &mut warn)?];
-        if names[0] == names[1] {
-            names = [1, 2].map(|engine| format!("{} ({engine})", names[0]));
-        }
+        let names = (0..self.engines.len()).map(|engine| first_pair.handshake(engine, &mut warn));
+        let names = distinct(names.collect::<Result<_, _>>()?);
 
-        let (mut match_log, logged) = self.open_log()?;
+        let schedule = self.schedule();
+        let (mut match_log, logged) = self.open_log(&schedule)?;
         let open = |(path, format): &(std::path::PathBuf, _)| {
             Export::open(path, *format, self.rules, &logged)
         };
         let mut exports = self.exports.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-        let mut standings = Standings::new(names.clone());
+        let mut standings = Standings::new(&names, schedule.clone());
         logged.iter().for_each(|game| standings.add(game));
         on_event(MatchEvent::Started(&standings));
 
-        let is_decided =
-            |standings: &Standings| self.sprt.and_then(|it| it.accepted(standings.pairs)).is_some();
+        let is_decided = |standings: &Standings| {
+            self.sprt.and_then(|it| it.accepted(standings.pairings[0].pairs)).is_some()
+        };
         ended.store(is_decided(&standings), Relaxed);
         let done: HashSet<usize> = logged.into_iter().map(|game| game.number).collect();
-        let next = AtomicUsize::new(1);
+        let (next, total) = (AtomicUsize::new(1), self.total_games());
         let next_game = || {
             let numbers = iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            let mut numbers = numbers.take_while(|&number| number <= self.games && !should_stop());
+            let mut numbers = numbers.take_while(|&number| number <= total && !should_stop());
             numbers.find(|number| !done.contains(number))
         };
 
@@ -66,11 +67,11 @@ impl MatchConfig {
             let (sender, results) = mpsc::channel();
             let more_pairs = (1..self.concurrency).map(|_| EnginePair::new(self, &should_stop));
             for mut engines in iter::once(first_pair).chain(more_pairs) {
-                let (sender, names, next_game, should_stop) =
-                    (sender.clone(), &names, &next_game, &should_stop);
+                let (sender, names, schedule, next_game, should_stop) =
+                    (sender.clone(), &names, &schedule, &next_game, &should_stop);
                 scope.spawn(move || {
                     while let Some(number) = next_game() {
-                        let result = engines.play(number, names);
+                        let result = engines.play(number, schedule.fixture(number), names);
                         // Stopping the match fails every wait, which would be scored as a forfeit.
                         if should_stop() || sender.send(result).is_err() {
                             break;
@@ -98,7 +99,10 @@ impl MatchConfig {
         })
     }
 
-    fn open_log(&self) -> Result<(Option<MatchLog>, Vec<MatchGame>), MatchError> {
+    fn open_log(
+        &self,
+        schedule: &Schedule,
+    ) -> Result<(Option<MatchLog>, Vec<MatchGame>), MatchError> {
         let Some(path) = &self.log else { return Ok((None, Vec::new())) };
         let settings = self.settings().map_err(io::Error::other).map_err(MatchError::file(path))?;
         let mut numbers = HashSet::new();
@@ -107,7 +111,8 @@ impl MatchConfig {
             if number == 0 || !numbers.insert(number) {
                 return Err(format!("game number {number} is out of place"));
             }
-            let (board, opening) = (replay(game, self.rules)?, self.opening(number));
+            let board = game.replay(self.rules)?;
+            let opening = self.openings.get(schedule.fixture(number).opening, self.rules);
             let same_opening = board.start().key() == opening.start().key()
                 && board.history().get(..game.opening_plies) == Some(&opening.history());
             same_opening.then_some(()).ok_or(format!("game {number} had another opening"))
@@ -121,10 +126,25 @@ impl MatchConfig {
         let fields = [
             ("game", self.rules.variant().game_name().into()),
             ("rules", rules.collect()),
-            ("engine1", serde_json::to_value(&self.engines[0])?),
-            ("engine2", serde_json::to_value(&self.engines[1])?),
+            ("engine_count", self.engines.len().into()),
             ("adjudication", serde_json::to_value(self.adjudication)?),
         ];
-        Ok(fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+        let mut settings = Map::from_iter(fields.map(|(key, value)| (key.to_owned(), value)));
+        for (engine, number) in self.engines.iter().zip(1..) {
+            settings.insert(format!("engine{number}"), serde_json::to_value(engine)?);
+        }
+        if self.engines.len() > 2 {
+            settings.insert("tournament".to_owned(), serde_json::to_value(self.tournament)?);
+        }
+        Ok(settings)
     }
+}
+
+/// Adds its engine's number to each name that several have.
+fn distinct(names: Vec<String>) -> Vec<String> {
+    let numbered = |(name, number): (&String, usize)| {
+        let is_shared = names.iter().filter(|&other| other == name).count() > 1;
+        if is_shared { format!("{name} ({number})") } else { name.clone() }
+    };
+    names.iter().zip(1..).map(numbered).collect()
 }

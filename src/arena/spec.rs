@@ -11,6 +11,7 @@ use crate::game::Notation;
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     Usi,
+    Uci,
     XBoard,
 }
 
@@ -18,7 +19,7 @@ impl Protocol {
     pub(super) fn notation(self) -> Notation {
         match self {
             Self::Usi => Notation::Usi,
-            Self::XBoard => Notation::XBoard,
+            Self::Uci | Self::XBoard => Notation::XBoard,
         }
     }
 }
@@ -26,16 +27,28 @@ impl Protocol {
 /// An engine's time, in milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum TimeControl {
-    Fischer { base: u32, increment: u32 },
-    Byoyomi { base: u32, period: u32 },
+pub enum TimeLimit {
+    Fischer {
+        base: u32,
+        increment: u32,
+    },
+    /// `base` is added again after every so many `moves`.
+    Repeating {
+        moves: u32,
+        base: u32,
+        increment: u32,
+    },
+    Byoyomi {
+        base: u32,
+        period: u32,
+    },
     PerMove(u32),
 }
 
 /// Where an engine's search ends: at the first of these that it reaches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct EngineLimits {
-    pub time: Option<TimeControl>,
+    pub time: Option<TimeLimit>,
     pub nodes: Option<u64>,
     pub depth: Option<u32>,
 }
@@ -54,6 +67,8 @@ pub struct EngineSpec {
     /// Names and values, in the order to send them. None holds a line break.
     pub options: Vec<(String, String)>,
     pub limit: EngineLimits,
+    /// It thinks on its opponent's time.
+    pub ponder: bool,
     /// How late a move may be: cutechess-cli's `timemargin`.
     #[serde(skip)]
     pub margin: Duration,
@@ -73,6 +88,7 @@ impl EngineSpec {
             protocol: Protocol::Usi,
             options: Vec::new(),
             limit,
+            ponder: false,
             margin: Duration::from_millis(100),
             timeout: Duration::from_secs(60),
         }

@@ -1,71 +1,122 @@
-//! The score of a match so far, from the first engine's side.
+//! The results of a match so far.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use super::match_game::MatchGame;
+use super::schedule::Schedule;
 use super::stats::Pentanomial;
 use crate::base::Colour;
 
-/// A way that games ended, by which the summary groups them.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Termination {
-    pub forfeit: bool,
-    /// The engine that won: 0 for the first.
-    pub winner: Option<usize>,
-    pub reason: String,
+/// How a game ended for the engines, by which the summary groups and orders the games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Finish {
+    Draw,
+    /// By this engine.
+    Win(usize),
+    /// By this engine. The first engine's come last, so its wins lead both lists.
+    Forfeit(Reverse<usize>),
 }
 
-/// Its arrays are indexed by engine. A forfeit is a loss like any other.
+/// The score of one pairing, from its first engine's side. A forfeit is a loss like any other.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Standings {
-    pub names: [String; 2],
+pub struct HeadToHead {
+    pub engines: [usize; 2],
     pub wins: usize,
     pub losses: usize,
     pub draws: usize,
     pub pairs: Pentanomial,
-    /// The half points of each pair that lacks its other game.
+    /// The half points of each opening that lacks its other game.
     unpaired: HashMap<usize, usize>,
-    pub forfeits: [usize; 2],
-    pub terminations: BTreeMap<Termination, usize>,
-    pub engine_moves: [usize; 2],
-    pub engine_ms: [u64; 2],
 }
 
-impl Standings {
-    pub fn new(names: [String; 2]) -> Self {
-        Self { names, ..Self::default() }
+impl HeadToHead {
+    pub fn new(engines: [usize; 2]) -> Self {
+        Self { engines, ..Self::default() }
     }
 
     pub fn games(&self) -> usize {
         self.wins + self.losses + self.draws
     }
 
-    pub(super) fn add(&mut self, game: &MatchGame) {
-        let winner = game.winner.map(|side| game.engine(side));
+    pub fn points(&self) -> f64 {
+        self.wins as f64 + self.draws as f64 / 2.0
+    }
+
+    fn add(&mut self, opening: usize, winner: Option<usize>) {
         let (count, half_points) = match winner {
-            Some(0) => (&mut self.wins, 2),
+            Some(engine) if engine == self.engines[0] => (&mut self.wins, 2),
             Some(_) => (&mut self.losses, 0),
             None => (&mut self.draws, 1),
         };
         *count += 1;
-        let pair = (game.number - 1) / 2;
-        match self.unpaired.remove(&pair) {
+        match self.unpaired.remove(&opening) {
             Some(other) => self.pairs.0[other + half_points] += 1,
-            None => _ = self.unpaired.insert(pair, half_points),
+            None => _ = self.unpaired.insert(opening, half_points),
         }
-        let forfeit = game.forfeit.is_some();
-        if let Some(winner) = winner.filter(|_| forfeit) {
-            self.forfeits[1 - winner] += 1;
+    }
+}
+
+/// One engine's totals.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Entrant {
+    pub name: String,
+    pub games: usize,
+    pub half_points: usize,
+    pub forfeits: usize,
+    pub moves: usize,
+    pub ms: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Standings {
+    pub entrants: Vec<Entrant>,
+    /// In the order of the schedule.
+    pub pairings: Vec<HeadToHead>,
+    /// How many games ended each way, for each reason.
+    pub finishes: BTreeMap<(Finish, String), usize>,
+    schedule: Schedule,
+}
+
+impl Standings {
+    pub(super) fn new(names: &[String], schedule: Schedule) -> Self {
+        let entrant = |name: &String| Entrant { name: name.clone(), ..Entrant::default() };
+        Self {
+            entrants: names.iter().map(entrant).collect(),
+            pairings: schedule.pairings.iter().copied().map(HeadToHead::new).collect(),
+            finishes: BTreeMap::new(),
+            schedule,
         }
-        *self
-            .terminations
-            .entry(Termination { forfeit, winner, reason: game.reason.clone() })
-            .or_default() += 1;
+    }
+
+    pub fn games(&self) -> usize {
+        self.pairings.iter().map(HeadToHead::games).sum()
+    }
+
+    /// The pairing that plays a game.
+    pub fn pairing_of(&self, game: &MatchGame) -> &HeadToHead {
+        &self.pairings[self.schedule.fixture(game.number).pairing]
+    }
+
+    pub(super) fn add(&mut self, game: &MatchGame) {
+        let fixture = self.schedule.fixture(game.number);
+        let engines = fixture.engines;
+        self.pairings[fixture.pairing].add(fixture.opening, game.winner.map(|side| engines[side]));
+        let finish = match game.winner {
+            Some(side) if game.forfeit.is_some() => {
+                self.entrants[engines[!side]].forfeits += 1;
+                Finish::Forfeit(Reverse(engines[!side]))
+            }
+            Some(side) => Finish::Win(engines[side]),
+            None => Finish::Draw,
+        };
+        *self.finishes.entry((finish, game.reason.clone())).or_default() += 1;
         for side in Colour::BOTH {
-            let engine = game.engine(side);
-            self.engine_moves[engine] =
-                self.engine_moves[engine].saturating_add(game.engine_moves[side]);
-            self.engine_ms[engine] = self.engine_ms[engine].saturating_add(game.engine_ms[side]);
+            let entrant = &mut self.entrants[engines[side]];
+            entrant.games += 1;
+            entrant.half_points += game.winner.map_or(1, |winner| 2 * usize::from(winner == side));
+            entrant.moves = entrant.moves.saturating_add(game.engine_moves[side]);
+            entrant.ms = entrant.ms.saturating_add(game.engine_ms[side]);
         }
     }
 }
@@ -73,11 +124,13 @@ impl Standings {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::arena::Tournament;
 
     #[test]
     fn pairs_form_in_any_order_and_a_forfeit_is_a_loss() {
         let (sente, gote) = (Some(Colour::Sente), Some(Colour::Gote));
-        let mut standings = Standings::default();
+        let schedule = Schedule::new(Tournament::RoundRobin, 2);
+        let mut standings = Standings::new(&["A".into(), "B".into()], schedule);
         for (number, winner, forfeit) in [
             (4, None, false),
             (1, sente, false),
@@ -86,22 +139,20 @@ mod tests {
             (3, gote, false),
             (6, gote, false),
         ] {
+            let forfeit = forfeit.then(String::new);
+            let engine_moves = [1, 0];
             standings.add(&MatchGame {
                 number,
-                sente: String::new(),
-                gote: String::new(),
                 winner,
-                reason: String::new(),
-                forfeit: forfeit.then(String::new),
-                sfen: String::new(),
-                moves: Vec::new(),
-                opening_plies: 0,
-                engine_moves: [1, 0],
-                engine_ms: [0, 0],
+                forfeit,
+                engine_moves,
+                ..Default::default()
             });
         }
-        assert_eq!((standings.wins, standings.losses, standings.draws), (4, 1, 1));
-        assert_eq!(standings.pairs, Pentanomial([0, 1, 0, 0, 2]));
-        assert_eq!((standings.forfeits, standings.engine_moves), ([0, 1], [3, 3]));
+        let score = &standings.pairings[0];
+        assert_eq!((score.wins, score.losses, score.draws), (4, 1, 1));
+        assert_eq!(score.pairs, Pentanomial([0, 1, 0, 0, 2]));
+        let totals = standings.entrants.iter().map(|it| (it.half_points, it.forfeits, it.moves));
+        assert_eq!(totals.collect::<Vec<_>>(), [(9, 0, 3), (3, 1, 3)]);
     }
 }

@@ -8,7 +8,7 @@ pub struct Pentanomial(pub [usize; 5]);
 const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// The probability in each tail of a 95% interval, and its normal quantile.
 const TAIL: f64 = 0.025;
-const QUANTILE: f64 = 1.959_963_984_540_054;
+pub const QUANTILE: f64 = 1.959_963_984_540_054;
 
 /// A logistic Elo difference with its 95% interval. Any of the three may be infinite.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,15 +1,19 @@
-//! Drives an engine over the XBoard protocol. It stays in force mode between its own moves.
+//! Drives an engine over the XBoard protocol. Unless it ponders, it stays in force mode between its
+//! own moves.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::error::{Forfeit, ForfeitReason};
+use super::match_game::game_result;
 use super::player::{
-    Action, EngineInfo, EngineOption, MoveReply, MoveRequest, Player, result_text,
+    Action, EngineInfo, EngineOption, MoveReply, MoveRequest, Player, Thinking, mate_plies,
+    mate_score,
 };
 use super::process::Process;
-use super::spec::{EngineLimits, EngineSpec, TimeControl};
-use crate::base::{Colour, Score};
+use super::spec::{EngineLimits, EngineSpec, TimeLimit};
+use crate::base::Colour;
+use crate::record::GameResult;
 use crate::variant::Rules;
 
 /// HaChu crashes unless it is given some memory, as a power of two.
@@ -21,6 +25,8 @@ const UNLIMITED_TIME: Duration = Duration::from_secs(10_000);
 const FEATURE_WAIT: Duration = Duration::from_secs(2);
 /// The wait for the first feature, which includes loading the program on a busy machine.
 const FIRST_FEATURE_WAIT: Duration = Duration::from_secs(5);
+/// Thinking output gives a mate in `n` moves as this plus `n`.
+const MATE_SCORE: u32 = 100_000;
 /// The features that the runner accepts, whatever their value.
 const ACCEPTED: &str = "ping setboard usermove memory smp nps myname variants option done debug \
                         colors sigint sigterm draw name analyze highlight";
@@ -33,6 +39,11 @@ pub struct XBoardPlayer<'a> {
     variant: &'static str,
     /// How many of the game's moves the engine has seen.
     moves_known: usize,
+    ponders: bool,
+    /// It is out of force mode, so it answers a move without `go`.
+    is_playing: bool,
+    /// The lines of result that it has printed since its last move.
+    results: Vec<String>,
     pings: u64,
 }
 
@@ -51,6 +62,9 @@ impl<'a> XBoardPlayer<'a> {
             limit: spec.limit,
             variant: rules.variant().game_name(),
             moves_known: 0,
+            ponders: spec.ponder,
+            is_playing: false,
+            results: Vec::new(),
             pings: 0,
         };
         player.check_abilities().map_err(|cause| ForfeitReason::Refusal.because(cause))?;
@@ -90,7 +104,7 @@ impl<'a> XBoardPlayer<'a> {
             return Err(format!("does not play {0}: its variants lack '{0}'", self.variant));
         }
         let cause = match self.limit {
-            EngineLimits { time: Some(TimeControl::Byoyomi { .. }), .. } => "XBoard has no byoyomi",
+            EngineLimits { time: Some(TimeLimit::Byoyomi { .. }), .. } => "XBoard has no byoyomi",
             EngineLimits { nodes: Some(_), time: Some(_), .. } => {
                 "XBoard cannot limit both nodes and time"
             }
@@ -102,11 +116,12 @@ impl<'a> XBoardPlayer<'a> {
         Err(format!("{cause}; give it tc=, st= or depth="))
     }
 
-    /// Waits until the engine has dealt with all that it was sent, and returns the lines of result
+    /// Waits until the engine has dealt with all that it was sent, and keeps the lines of result
     /// that it printed meanwhile. Without `ping`, only the lines that have come already are read.
-    fn synchronise(&mut self, is_fatal: fn(&str) -> bool) -> Result<Vec<String>, Forfeit> {
+    fn synchronise(&mut self, is_fatal: fn(&str) -> bool) -> Result<(), Forfeit> {
         self.pings += 1;
-        let (number, mut results) = (self.pings.to_string(), Vec::new());
+        let (has_ping, number, results) =
+            (self.has("ping"), self.pings.to_string(), &mut self.results);
         let parse = |line: &str| {
             if is_fatal(line) || line.starts_with("tellusererror") {
                 return Err(ForfeitReason::Refusal.because(line));
@@ -114,20 +129,29 @@ impl<'a> XBoardPlayer<'a> {
             results.extend(parse_result(line, Colour::Sente).map(|_| line.to_owned()));
             Ok(line.split_whitespace().eq(["pong", &number]).then_some(()))
         };
-        if self.has("ping") {
+        if has_ping {
             self.process.ask(&format!("ping {number}"), parse)?;
         } else {
             self.process.wait_for(Duration::ZERO, parse)?;
         }
-        Ok(results)
+        Ok(())
+    }
+
+    fn force(&mut self) {
+        self.process.send("force");
+        self.is_playing = false;
     }
 
     /// The commands that set the engine's limits for a game.
     fn level(&self) -> String {
+        let clock = |moves: u32, base: u32, increment: u32| {
+            let (seconds, increment) = (base.div_ceil(1000), f64::from(increment) / 1000.0);
+            format!("level {moves} {}:{:02} {increment}", seconds / 60, seconds % 60)
+        };
         let mut level = match (self.limit.time, self.limit.nodes) {
-            (Some(TimeControl::Fischer { base, increment }), _) => {
-                let (seconds, increment) = (base.div_ceil(1000), f64::from(increment) / 1000.0);
-                format!("level 0 {}:{:02} {increment}", seconds / 60, seconds % 60)
+            (Some(TimeLimit::Fischer { base, increment }), _) => clock(0, base, increment),
+            (Some(TimeLimit::Repeating { moves, base, increment }), _) => {
+                clock(moves, base, increment)
             }
             (Some(_), _) => "level 0 1 0".to_owned(),
             (None, Some(nodes)) => format!("st 1\nnps {nodes}"),
@@ -143,7 +167,7 @@ impl Player for XBoardPlayer<'_> {
         &self.info
     }
 
-    fn new_game(&mut self, setup: Option<&str>) -> Result<(), Forfeit> {
+    fn new_game(&mut self, setup: Option<&str>, opponent: Option<&str>) -> Result<(), Forfeit> {
         self.moves_known = 0;
         // Whatever the engine still says of the last game does not count in this one.
         self.synchronise(|_| false)?;
@@ -154,20 +178,41 @@ impl Player for XBoardPlayer<'_> {
             }
             self.process.send(&format!("setboard {fen}"));
         }
-        self.process.send(&format!("{}\npost\neasy", self.level()));
-        self.synchronise(is_refusal).map(drop)
+        let pondering = if self.ponders { "hard" } else { "easy" };
+        self.process.send(&format!("{}\npost\n{pondering}", self.level()));
+        if let Some(opponent) = opponent.filter(|_| self.has("name")) {
+            self.process.send(&format!("name {opponent}"));
+        }
+        self.synchronise(is_refusal)?;
+        self.results.clear();
+        Ok(())
     }
 
     fn think(&mut self, request: &MoveRequest) -> Result<MoveReply, Forfeit> {
         let prefix = if self.has("usermove") { "usermove " } else { "" };
-        for text in &request.moves[self.moves_known..] {
-            self.process.send(&format!("{prefix}{text}"));
-        }
+        let unheard = request.moves[self.moves_known..].iter();
+        let unheard: Vec<_> = unheard.map(|text| format!("{prefix}{text}")).collect();
         self.moves_known = request.moves.len() + 1;
+        if self.is_playing && !self.has("ping") {
+            self.synchronise(is_refusal)?;
+        }
+        // An engine that has announced a result may have stopped playing, and then needs `go`.
+        if self.is_playing && !self.results.is_empty() {
+            self.force();
+        }
+        let cue = if self.is_playing {
+            unheard.join("\n")
+        } else {
+            unheard.iter().for_each(|command| self.process.send(command));
+            self.synchronise(is_refusal)?;
+            "go".to_owned()
+        };
+        let mut thinking = Thinking::default();
         // The referee knows that these moves did not end the game, so it ignores any other claim.
-        let results = self.synchronise(is_refusal)?;
-        if results.iter().any(|line| parse_result(line, request.side) == Some(Action::Resign)) {
-            return Ok(MoveReply { action: Action::Resign, score: None, spent: Duration::ZERO });
+        if self.results.drain(..).any(|it| parse_result(&it, request.side) == Some(Action::Resign))
+        {
+            let spent = Duration::ZERO;
+            return Ok(MoveReply { action: Action::Resign, thinking, expected: None, spent });
         }
 
         let unclocked =
@@ -175,26 +220,36 @@ impl Player for XBoardPlayer<'_> {
         let own = request.clock.map_or(unclocked, |clock| clock.xboard_time());
         let opponent = request.opponent_clock.map_or(own, |clock| clock.xboard_time());
         let [own, opponent] = [own, opponent].map(|time| time.as_millis() / 10);
-        let command = format!("time {own}\notim {opponent}\ngo");
+        let command = format!("time {own}\notim {opponent}\n{cue}");
         let allowance = request.clock.map(|clock| clock.allowance());
-        let (mut legs, mut score) = (String::new(), None);
+        let mut legs = String::new();
         let (action, spent) = self.process.ask_within(allowance, &command, "?", |line| {
             if is_refusal(line) {
                 return Err(ForfeitReason::Refusal.because(line));
             }
-            score = parse_score(line).or(score);
+            thinking = parse_thinking(line).unwrap_or(thinking);
             let Some(leg) = line.strip_prefix("move ") else {
                 return Ok(parse_result(line, request.side));
             };
             legs += leg.trim();
             Ok((!legs.ends_with(',')).then(|| Action::Move(legs.clone())))
         })?;
-        self.process.send("force");
-        Ok(MoveReply { action, score, spent })
+        self.is_playing = true;
+        if !self.ponders {
+            self.force();
+        }
+        Ok(MoveReply { action, thinking, expected: None, spent })
     }
 
-    fn game_over(&mut self, _: Colour, winner: Option<Colour>, reason: &str) {
-        self.process.send(&format!("result {} {{{reason}}}\nforce", result_text(winner)));
+    /// The engine ponders by itself. A `ping` can restart that, so it is sent now and not later.
+    fn ponder(&mut self, _: Option<&MoveRequest>) -> Result<(), Forfeit> {
+        self.synchronise(is_refusal)
+    }
+
+    fn game_over(&mut self, _: Colour, winner: Option<Colour>, why: &str) -> Result<(), Forfeit> {
+        self.process.send(&format!("result {} {{{why}}}", game_result(winner)));
+        self.force();
+        Ok(())
     }
 }
 
@@ -269,18 +324,24 @@ fn option_command(option: &EngineOption, value: &str) -> String {
 
 /// What a line of result means from the engine that plays `side`.
 fn parse_result(line: &str, side: Colour) -> Option<Action> {
-    match line.split([' ', '{']).next()? {
-        word if word == "resign" || word == result_text(Some(!side)) => Some(Action::Resign),
-        word if word == result_text(Some(side)) => Some(Action::ClaimWin),
-        word => (word == result_text(None)).then_some(Action::ClaimDraw),
+    let word = line.split([' ', '{']).next()?;
+    match GameResult::parse(word) {
+        Some(GameResult::Win(winner)) if winner == side => Some(Action::ClaimWin),
+        Some(GameResult::Win(_)) => Some(Action::Resign),
+        Some(GameResult::Draw) => Some(Action::ClaimDraw),
+        _ => (word == "resign").then_some(Action::Resign),
     }
 }
 
 /// Thinking output starts with the depth, the score, the time and the nodes.
-fn parse_score(line: &str) -> Option<Score> {
+fn parse_thinking(line: &str) -> Option<Thinking> {
     let mut numbers = line.split_whitespace().map(|word| word.parse::<i64>().ok());
-    let (_, score, _, _) = (numbers.next()??, numbers.next()??, numbers.next()??, numbers.next()??);
-    score.try_into().ok()
+    let [depth, score, _, _] =
+        [numbers.next()??, numbers.next()??, numbers.next()??, numbers.next()??];
+    let score = i32::try_from(score).ok()?;
+    let mate = score.unsigned_abs().checked_sub(MATE_SCORE);
+    let score = mate.map_or(score, |moves| mate_score(score > 0, mate_plies(score > 0, moves)));
+    Some(Thinking { score: Some(score), depth: depth.try_into().ok() })
 }
 
 #[cfg(test)]
@@ -315,8 +376,10 @@ mod tests {
 
     #[test]
     fn only_thinking_output_has_a_score() {
-        assert_eq!(parse_score("3 -108 1 2138 g10g8 h4h5"), Some(-108));
-        assert_eq!(parse_score("# limits 4 24 104"), None);
-        assert_eq!(parse_score("8 7 pieces"), None);
+        let thinking = |score, depth| Some(Thinking { score: Some(score), depth: Some(depth) });
+        assert_eq!(parse_thinking("3 -108 1 2138 g10g8 h4h5"), thinking(-108, 3));
+        assert_eq!(parse_thinking("5 100002 1 99 G@e8"), thinking(31_997, 5));
+        assert_eq!(parse_thinking("# limits 4 24 104"), None);
+        assert_eq!(parse_thinking("8 7 pieces"), None);
     }
 }

@@ -54,7 +54,7 @@ enum Command {
     Perft(perft::Args),
     /// Solve mating problems
     Solve(solve::Args),
-    /// Play two engines against each other
+    /// Play a match or a tournament between engines
     Match(tournament::Args),
     /// Play games against itself, to train on
     Datagen(datagen::Args),

@@ -195,7 +195,7 @@ impl From<Outcome> for Ending {
 }
 
 impl GameResult {
-    pub(super) fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         match text {
             "1-0" => Some(Self::Win(Colour::Sente)),
             "0-1" => Some(Self::Win(Colour::Gote)),

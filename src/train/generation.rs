@@ -90,16 +90,17 @@ impl Generation {
 
         report(&format!("generation {number}: matching"));
         let standings = self.play_match::<G>(number, [&candidate, &best], bar)?;
-        let has_won = standings.wins > standings.losses;
+        let score = &standings.pairings[0];
+        let has_won = score.wins > score.losses;
         if has_won {
             Network::load_for::<G>(&candidate)?.save(&best)?;
         }
-        let elo = standings.pairs.elo().map(|elo| format!(", Elo {elo}")).unwrap_or_default();
+        let elo = score.pairs.elo().map(|elo| format!(", Elo {elo}")).unwrap_or_default();
         let line = format!(
             "generation {number}: {} - {} - {}{elo}; {BEST_NETWORK} {}",
-            standings.wins,
-            standings.losses,
-            standings.draws,
+            score.wins,
+            score.losses,
+            score.draws,
             if has_won { "is replaced" } else { "stays" }
         );
         replace(&result, format!("{line}\n").as_bytes()).map_err(failed)?;
@@ -152,7 +153,7 @@ impl Generation {
                 max_moves: Some(G::MAX_PLIES / 2),
             },
             log: Some(self.file(number, "match.jsonl")),
-            ..MatchConfig::new(networks.map(engine), self.game.into(), self.match_games)
+            ..MatchConfig::new(networks.map(engine).into(), self.game.into(), self.match_games)
         };
         bar.reset();
         bar.set_length(self.match_games as u64);

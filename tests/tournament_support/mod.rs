@@ -50,7 +50,11 @@ impl Arena {
     pub fn refuses(&self, args: &str, cause: &str) {
         let output = self.command(args).output().unwrap();
         let error = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(1) && error.contains(cause), "{args}: {error}");
+        // 2 is for a misused flag.
+        assert!(
+            matches!(output.status.code(), Some(1 | 2)) && error.contains(cause),
+            "{args}: {error}"
+        );
     }
 
     /// One field of each game in the file `log`, in the order of their numbers.

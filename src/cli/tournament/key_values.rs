@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::arena::{DrawRule, EngineLimits, EngineSpec, Protocol, ResignRule, Sprt, TimeControl};
+use crate::arena::{DrawRule, EngineLimits, EngineSpec, Protocol, ResignRule, Sprt, TimeLimit};
 use crate::base::Score;
 
 /// Ten days.
@@ -49,15 +49,20 @@ impl KeyValues {
         self.take(|own| own == key).pop().map(|(_, value)| value)
     }
 
-    pub fn choice<T: Copy>(
+    pub fn choice<T: Copy, const N: usize>(
         &mut self,
         key: &str,
-        choices: [(&str, T); 2],
+        choices: [(&str, T); N],
     ) -> Result<Option<T>, String> {
         let Some(text) = self.text(key) else { return Ok(None) };
         let found =
             choices.iter().find(|(name, _)| *name == text.trim()).map(|&(_, value)| Some(value));
-        found.ok_or_else(|| format!("{key}={text}: expected {} or {}", choices[0].0, choices[1].0))
+        let names = choices.map(|(name, _)| name).join(" or ");
+        found.ok_or_else(|| format!("{key}={text}: expected {names}"))
+    }
+
+    fn switch(&mut self, key: &str) -> Result<bool, String> {
+        Ok(self.choice(key, [("true", true), ("false", false)])?.unwrap_or(false))
     }
 
     pub fn number<T>(&mut self, key: &str, range: RangeInclusive<T>) -> Result<Option<T>, String>
@@ -89,7 +94,7 @@ fn millis(seconds: f64) -> u32 {
     (seconds * 1000.0).round() as u32
 }
 
-/// Reads an engine's `own` words after those that both engines have. A limit of its own replaces
+/// Reads an engine's `own` words after those that all the engines have. A limit of its own replaces
 /// the whole of the `shared` limit.
 pub fn engine(shared: &[String], own: &[String]) -> Result<EngineSpec, String> {
     let is_limit = |word: &String| {
@@ -97,7 +102,11 @@ pub fn engine(shared: &[String], own: &[String]) -> Result<EngineSpec, String> {
     };
     let has_own_limit = own.iter().any(is_limit);
     let inherited = shared.iter().filter(|word| !(has_own_limit && is_limit(word)));
-    KeyValues::read("--engine", &inherited.chain(own).cloned().collect::<Vec<_>>(), |words| {
+    let spelt_out = |word: &String| match word.trim() {
+        "ponder" => "ponder=true".to_owned(),
+        _ => word.clone(),
+    };
+    KeyValues::read("--engine", &inherited.chain(own).map(spelt_out).collect::<Vec<_>>(), |words| {
         let command = words.text("cmd").ok_or("cmd= is missing")?;
         let mut spec = EngineSpec::new(&command, limit(words)?);
         spec.name = words.text("name").filter(|name| !name.trim().is_empty());
@@ -111,8 +120,10 @@ pub fn engine(shared: &[String], own: &[String]) -> Result<EngineSpec, String> {
             (spec.program, spec.args) = (parts.next().unwrap_or_default().into(), parts.collect());
         }
         spec.args.extend(words.take(|key| key == "arg").into_iter().map(|(_, value)| value));
-        let protocols = [("usi", Protocol::Usi), ("xboard", Protocol::XBoard)];
+        let protocols =
+            [("usi", Protocol::Usi), ("uci", Protocol::Uci), ("xboard", Protocol::XBoard)];
         spec.protocol = words.choice("proto", protocols)?.unwrap_or(spec.protocol);
+        spec.ponder = words.switch("ponder")?;
         for (key, value) in words.take(|key| key.starts_with("option.")) {
             let name = &key["option.".len()..];
             spec.options.retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(name));
@@ -128,12 +139,24 @@ pub fn engine(shared: &[String], own: &[String]) -> Result<EngineSpec, String> {
 fn limit(words: &mut KeyValues) -> Result<EngineLimits, String> {
     let clock = words.text("tc").filter(|text| text != "inf").map(|text| parse_clock(&text));
     let time = match (clock.transpose()?, words.time("byoyomi")?, words.time("st")?) {
-        (None, None, per_move) => per_move.map(TimeControl::PerMove),
-        (Some((0, 0)), None, None) => return Err("tc= gives no time".to_owned()),
-        (Some((base, increment)), None, None) => Some(TimeControl::Fischer { base, increment }),
-        (None, Some(period), None) => Some(TimeControl::Byoyomi { base: 0, period }),
-        (Some((base, 0)), Some(period), None) => Some(TimeControl::Byoyomi { base, period }),
-        (_, Some(_), None) => return Err("byoyomi= cannot go with an increment".to_owned()),
+        (None, None, per_move) => per_move.map(TimeLimit::PerMove),
+        (
+            Some(
+                TimeLimit::Fischer { base: 0, increment: 0 } | TimeLimit::Repeating { base: 0, .. },
+            ),
+            None,
+            None,
+        ) => {
+            return Err("tc= gives no time".to_owned());
+        }
+        (Some(clock), None, None) => Some(clock),
+        (None, Some(period), None) => Some(TimeLimit::Byoyomi { base: 0, period }),
+        (Some(TimeLimit::Fischer { base, increment: 0 }), Some(period), None) => {
+            Some(TimeLimit::Byoyomi { base, period })
+        }
+        (_, Some(_), None) => {
+            return Err("byoyomi= cannot go with an increment or a number of moves".to_owned());
+        }
         (_, _, Some(_)) => return Err("st= cannot go with tc= or byoyomi=".to_owned()),
     };
     let (nodes, depth) = (words.number("nodes", 1..=u64::MAX)?, words.number("depth", 1..=1000)?);
@@ -142,19 +165,26 @@ fn limit(words: &mut KeyValues) -> Result<EngineLimits, String> {
     Ok(limit.ok_or("no limit: give --tc, or tc=, st=, byoyomi=, nodes= or depth=")?)
 }
 
-/// `[MINUTES:]SECONDS[+INCREMENT]`, as main time and increment in milliseconds.
-fn parse_clock(text: &str) -> Result<(u32, u32), String> {
-    let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
+fn parse_clock(text: &str) -> Result<TimeLimit, String> {
+    let malformed = || {
+        format!("tc={text}: expected [MOVES/][MINUTES:]SECONDS[+INCREMENT], of ten days at most")
+    };
+    let (moves, time) = text.split_once('/').map_or((None, text), |it| (Some(it.0), it.1));
+    let (base, increment) = time.split_once('+').unwrap_or((time, "0"));
     let (minutes, seconds) = base.split_once(':').unwrap_or(("0", base));
     let numbers =
         [minutes, seconds, increment].map(|it| it.trim().parse().ok().filter(|&it| it >= 0.0));
-    match numbers {
+    let (base, increment) = match numbers {
         [Some(minutes), Some(seconds), Some(increment)]
             if 60.0 * minutes + seconds + increment <= MAX_SECONDS =>
         {
-            Ok((millis(60.0 * minutes + seconds), millis(increment)))
+            (millis(60.0 * minutes + seconds), millis(increment))
         }
-        _ => Err(format!("tc={text}: expected [MINUTES:]SECONDS[+INCREMENT], of ten days at most")),
+        _ => return Err(malformed()),
+    };
+    match moves.map_or(Ok(0), |moves| moves.trim().parse()).map_err(|_| malformed())? {
+        0 => Ok(TimeLimit::Fischer { base, increment }),
+        moves => Ok(TimeLimit::Repeating { moves, base, increment }),
     }
 }
 
@@ -172,7 +202,7 @@ pub fn resign(words: &mut KeyValues) -> Result<ResignRule, String> {
     Ok(ResignRule {
         moves: words.required("movecount", 1..=MAX_MOVES)?,
         score: words.required("score", 1..=Score::MAX)?,
-        two_sided: words.choice("twosided", [("true", true), ("false", false)])?.unwrap_or(false),
+        two_sided: words.switch("twosided")?,
     })
 }
 
@@ -196,12 +226,20 @@ mod tests {
     fn an_engines_own_words_outrank_the_shared_ones() {
         let shared = "tc=1:30+0.05 option.Hash=1 proto=xboard";
         let first = read(shared, "'cmd=engine -x \"a b\"' arg=c=d option.hash=2").unwrap();
-        assert_eq!(first.limit.time, Some(TimeControl::Fischer { base: 90_000, increment: 50 }));
+        assert_eq!(first.limit.time, Some(TimeLimit::Fischer { base: 90_000, increment: 50 }));
         assert_eq!((first.program.to_str(), first.protocol), (Some("engine"), Protocol::XBoard));
         assert_eq!(first.args, ["-x", "a b", "c=d"]);
         assert_eq!(first.options, [("hash".to_owned(), "2".to_owned())]);
         let second = read(shared, "cmd=engine nodes=500").unwrap();
         assert_eq!(second.limit, EngineLimits { nodes: Some(500), ..EngineLimits::default() });
+    }
+
+    #[test]
+    fn a_clock_may_repeat_and_ponder_needs_no_value() {
+        let spec = read("ponder", "cmd=e tc=40/1:30+1").unwrap();
+        let clock = TimeLimit::Repeating { moves: 40, base: 90_000, increment: 1000 };
+        assert_eq!((spec.limit.time, spec.ponder), (Some(clock), true));
+        assert!(!read("ponder", "cmd=e st=1 ponder=false").unwrap().ponder);
     }
 
     #[test]
@@ -212,11 +250,13 @@ mod tests {
             ("cmd=e st=1 node=5", "unknown key 'node'"),
             ("cmd=e st=1 fast", "'fast' is not key=value"),
             ("cmd=e st=nan", "st=nan"),
-            ("cmd=e tc=40/60", "tc=40/60"),
+            ("cmd=e tc=-4/60", "tc=-4/60"),
+            ("cmd=e tc=40/0", "no time"),
+            ("cmd=e tc=40/60 byoyomi=1", "number of moves"),
             ("cmd=e tc=0+0", "no time"),
             ("cmd=e tc=1e30", "ten days"),
             ("cmd=e tc=1+1 byoyomi=1", "increment"),
-            ("cmd=e st=1 proto=uci", "expected usi or xboard"),
+            ("cmd=e st=1 proto=csa", "expected usi or uci or xboard"),
             ("cmd=e st=1 'option.A=1\nquit'", "control character"),
         ] {
             let error = read("", words).unwrap_err();

@@ -1,5 +1,6 @@
 //! `shishi match`.
 
+mod cross_table;
 mod key_values;
 mod report;
 
@@ -15,6 +16,7 @@ use super::setup::GameArgs;
 use super::shared::CommandResult;
 use crate::arena::{
     Adjudication, EngineSpec, ExportFormat, MatchConfig, MatchEvent, Openings, RANDOM_PLIES,
+    Tournament,
 };
 use crate::variant::{RuleOption, Rules};
 
@@ -22,8 +24,9 @@ const MAX_GAMES: u32 = 1_000_000;
 
 const ENGINE_HELP: &str = "\
 Keys of --engine and --each:
-  cmd=PROGRAM  arg=WORD  dir=FOLDER  name=NAME  proto=usi|xboard  option.NAME=VALUE
-  tc=[MINUTES:]SECONDS[+INCREMENT]  byoyomi=SECONDS  st=SECONDS  nodes=N  depth=N
+  cmd=PROGRAM  arg=WORD  dir=FOLDER  name=NAME  proto=usi|uci|xboard  option.NAME=VALUE
+  tc=[MOVES/][MINUTES:]SECONDS[+INCREMENT]  byoyomi=SECONDS  st=SECONDS  nodes=N  depth=N
+  ponder           think on the opponent's time
   timemargin=MS    how late a move may be [default: 100]
   timeout=SECONDS  the longest wait for start-up, or for a move with no time limit [default: 60]
 
@@ -36,13 +39,16 @@ Example:
 pub struct Args {
     #[command(flatten)]
     engines: Engines,
-    /// Keys for both engines
+    /// Which engines meet [default: round-robin]
+    #[arg(long, value_enum, value_name = "TYPE")]
+    tournament: Option<Tournament>,
+    /// Keys for all the engines
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
     each: Vec<String>,
-    /// The clock of each engine with no limit of its own, such as 10+0.1
+    /// The clock of each engine with no limit of its own, such as 10+0.1 or 40/60
     #[arg(long)]
     tc: Option<String>,
-    /// Games to play, two to an opening [default: 2, or until --sprt decides]
+    /// Games for each pairing, two to an opening [default: 2, or until --sprt decides]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_GAMES.into()))]
     games: Option<u32>,
     /// Games to play at once
@@ -74,6 +80,9 @@ pub struct Args {
     /// Append the games as PGN, for XBoard
     #[arg(long, value_name = "FILE")]
     pgnout: Option<PathBuf>,
+    /// Save each game as a KIF file in this folder, or append them all to a .kif or .kifu file
+    #[arg(long, value_name = "PATH")]
+    kifout: Option<PathBuf>,
     /// Append the games as USI position lines
     #[arg(long, value_name = "FILE")]
     usiout: Option<PathBuf>,
@@ -96,7 +105,8 @@ impl clap::FromArgMatches for Engines {
 impl clap::Args for Engines {
     fn augment_args(command: Command) -> Command {
         let flag = Arg::new("engine").long("engine").value_name("KEY=VALUE").required(true);
-        command.arg(flag.num_args(1..).action(ArgAction::Append).help("An engine; give two"))
+        command
+            .arg(flag.num_args(1..).action(ArgAction::Append).help("An engine; give two or more"))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -105,18 +115,21 @@ impl clap::Args for Engines {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    let [first, second] = args.engines.0.as_slice() else {
-        return Err("a match needs --engine exactly twice".into());
-    };
+    match args.engines.0.len() {
+        0 | 1 => return Err("a match needs --engine twice or more".into()),
+        3.. if !args.sprt.is_empty() => return Err("--sprt needs exactly two engines".into()),
+        _ => {}
+    }
     let tc = args.tc.iter().map(|tc| format!("tc={tc}"));
     let shared: Vec<String> = tc.chain(args.each.iter().cloned()).collect();
-    let engines = [key_values::engine(&shared, first)?, key_values::engine(&shared, second)?];
+    let engines = args.engines.0.iter().map(|own| key_values::engine(&shared, own));
+    let engines = engines.collect::<Result<Vec<_>, _>>()?;
 
     play(&args, amended(args.game.rules, &engines), engines)
 }
 
-/// An amendment that is turned on for either engine holds for the match.
-fn amended(mut rules: Rules, engines: &[EngineSpec; 2]) -> Rules {
+/// An amendment that is turned on for any engine holds for the match.
+fn amended(mut rules: Rules, engines: &[EngineSpec]) -> Rules {
     for (name, value) in engines.iter().flat_map(|engine| &engine.options) {
         if let Some(option) = RuleOption::find(name)
             && option.variants.contains(&rules.variant())
@@ -129,11 +142,16 @@ fn amended(mut rules: Rules, engines: &[EngineSpec; 2]) -> Rules {
     rules
 }
 
-fn play(args: &Args, rules: Rules, engines: [EngineSpec; 2]) -> CommandResult {
+fn play(args: &Args, rules: Rules, engines: Vec<EngineSpec>) -> CommandResult {
     let sprt = optional("--sprt", &args.sprt, key_values::sprt)?;
     let games = args.games.unwrap_or(if sprt.is_some() { MAX_GAMES } else { 2 });
-    let exports = [(&args.pgnout, ExportFormat::Pgn), (&args.usiout, ExportFormat::Usi)];
+    let exports = [
+        (&args.pgnout, ExportFormat::Pgn),
+        (&args.kifout, ExportFormat::Kif),
+        (&args.usiout, ExportFormat::Usi),
+    ];
     let config = MatchConfig {
+        tournament: args.tournament.unwrap_or_default(),
         concurrency: args.concurrency.into(),
         adjudication: Adjudication {
             resign: optional("--resign", &args.resign, key_values::resign)?,
@@ -153,7 +171,8 @@ fn play(args: &Args, rules: Rules, engines: [EngineSpec; 2]) -> CommandResult {
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
     // This fails where a signal is ignored, as under nohup. The log is safe without a handler.
     let _ = ctrlc::try_set_handler(|| INTERRUPTED.store(true, Relaxed));
-    let bar = ProgressBar::new(games.into());
+    let games = config.total_games();
+    let bar = ProgressBar::new(games as u64);
     let template = if sprt.is_some() {
         "{pos} games: {wide_msg}"
     } else {
@@ -170,10 +189,10 @@ fn play(args: &Args, rules: Rules, engines: [EngineSpec; 2]) -> CommandResult {
             }
             bar.set_position(standings.games() as u64);
             bar.reset_eta();
-            bar.set_message(report::progress(standings, sprt));
+            bar.set_message(report::progress(standings, &standings.pairings[0], sprt));
         }
         MatchEvent::Finished(game, standings) => {
-            let progress = report::progress(standings, sprt);
+            let progress = report::progress(standings, standings.pairing_of(game), sprt);
             print(&report::game_line(game));
             if !io::stderr().is_terminal() {
                 print(&format!("  {}/{games} games: {progress}", standings.games()));
@@ -183,7 +202,8 @@ fn play(args: &Args, rules: Rules, engines: [EngineSpec; 2]) -> CommandResult {
         }
     });
     bar.finish_and_clear();
-    print(&report::summary(&result?, sprt));
+    let is_tournament = args.tournament.is_some() || config.engines.len() > 2;
+    print(&report::summary(&result?, sprt, is_tournament));
     match (INTERRUPTED.load(Relaxed), &args.log) {
         (false, _) => Ok(()),
         (true, Some(_)) => Err("interrupted; the same command carries on".into()),
