@@ -3,11 +3,16 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
+/// Detection is far slower than decoding, so it looks this far past the first byte that is not ASCII.
+const SAMPLE_BYTES: usize = 1 << 16;
 
 /// Reads UTF-8, Shift_JIS, EUC-JP, or UTF-16 with its byte-order mark, and drops any such mark.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    let sample_end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+    detector.feed(&bytes[..sample_end], sample_end == bytes.len());
     detector.guess(Some(b"jp"), Utf8Detection::Allow).decode(bytes).0
 }
 

@@ -5,13 +5,14 @@ use std::time::Duration;
 use super::ending::{Ending, GameResult, Termination};
 use super::error::{Cause, MoveFault, RecordError};
 use super::game_record::{GameRecord, Line, RecordedMove, append_line};
+use crate::base::Colour;
 use crate::game::{Move, MoveError, Strictness};
 use crate::variant::Board;
 
 pub const MAX_DEPTH: usize = 1000;
 /// A board keeps every position of its line, so this bounds its memory.
 const MAX_PLIES: usize = 100_000;
-/// Bounds the work of moving between variations, for each move read. The usual orders need 1.
+/// Bounds the work of moving between variations, for each move or variation read. The usual orders need 1.
 const MAX_REPLAYS_PER_MOVE: usize = 100;
 
 pub struct Builder {
@@ -22,8 +23,12 @@ pub struct Builder {
     board: Board,
     /// The indices of the current line and its ancestors, the main line first.
     path: Vec<usize>,
-    /// An illegal move as written, with the error that it is unless the game ends on it as a foul.
+    /// The lines that the open brackets interrupt, outermost first.
+    interrupted: Vec<usize>,
+    /// The last move as written, if it was illegal, with the error that it is if play goes on.
     foul: Option<(String, RecordError)>,
+    /// The first illegal move that ended a line whose ending does not call it a foul.
+    unexplained_foul: Option<RecordError>,
     moves_read: usize,
     moves_replayed: usize,
 }
@@ -35,14 +40,17 @@ impl Builder {
             line_number,
             board: start,
             path: vec![0],
+            interrupted: Vec::new(),
             foul: None,
+            unexplained_foul: None,
             moves_read: 0,
             moves_replayed: 0,
         }
     }
 
-    pub fn board(&self) -> &Board {
-        &self.board
+    /// Whose turn it is by the record, which counts an illegal move too.
+    pub fn side(&self) -> Colour {
+        if self.foul.is_some() { !self.board.side() } else { self.board.side() }
     }
 
     /// The moves that the record has given up to here, an illegal one included.
@@ -56,11 +64,16 @@ impl Builder {
 
     /// An earlier illegal move comes first, since it may be what caused this.
     pub fn error(&mut self, cause: Cause) -> RecordError {
-        self.foul.take().map_or_else(|| RecordError::at(self.line_number, cause), |foul| foul.1)
+        let foul = self.unexplained_foul.take().or(self.foul.take().map(|(_, error)| error));
+        foul.unwrap_or_else(|| self.located(cause))
     }
 
     pub fn move_error(&mut self, error: MoveFault) -> RecordError {
-        self.error(Cause::Move { error, number: self.ply() + 1, read: self.moves_read })
+        self.error(Cause::Move { error, number: self.ply() + 1 })
+    }
+
+    fn located(&self, cause: Cause) -> RecordError {
+        RecordError { progress: self.moves_read, ..RecordError::at(self.line_number, cause) }
     }
 
     /// Adds the move that `read` finds in the text `written`.
@@ -69,8 +82,7 @@ impl Builder {
         written: &str,
         read: impl FnOnce(&Board) -> Result<Move, MoveFault>,
     ) -> Result<(), RecordError> {
-        self.refuse_foul()?;
-        if self.line().ending.is_some() {
+        if self.foul.is_some() || self.line().ending.is_some() {
             return Err(self.move_error(MoveFault::AfterEnding(written.to_owned())));
         }
         if self.ply() == MAX_PLIES {
@@ -82,8 +94,9 @@ impl Builder {
         });
         match played {
             Ok(mv) => self.line().moves.push(RecordedMove::new(mv)),
-            Err(fault @ MoveFault::Refused(MoveError::Illegal(_) | MoveError::Repeats(_))) => {
-                self.foul = Some((written.to_owned(), self.move_error(fault)));
+            Err(error @ MoveFault::Refused(MoveError::Illegal(_) | MoveError::Repeats(_))) => {
+                let error = self.located(Cause::Move { error, number: self.ply() + 1 });
+                self.foul = Some((written.to_owned(), error));
             }
             Err(fault) => return Err(self.move_error(fault)),
         }
@@ -92,27 +105,38 @@ impl Builder {
     }
 
     /// Ends the current line, unless it has ended.
-    pub fn end(&mut self, mut ending: Ending) -> Result<(), RecordError> {
-        if ending.termination == Termination::IllegalMove
-            && let Some((written, _)) = self.foul.take()
-        {
-            ending.result = GameResult::Win(!self.board.side());
-            ending.comment = format!("Illegal move: {written}");
-        }
-        self.refuse_foul()?;
-        self.line().ending.get_or_insert(ending);
-        Ok(())
+    pub fn end(&mut self, ending: Ending) {
+        let is_foul = ending.termination == Termination::IllegalMove;
+        self.end_line(ending, is_foul);
     }
 
-    /// Gives the time of the last move or ending.
+    /// Ends the current line if it stops at an illegal move, which loses.
+    fn end_at_foul(&mut self) {
+        if self.foul.is_some() {
+            self.end_line(Ending::new(GameResult::Unfinished, Termination::IllegalMove), false);
+        }
+    }
+
+    fn end_line(&mut self, mut ending: Ending, explains_foul: bool) {
+        if let Some((written, error)) = self.foul.take() {
+            if ending.termination == Termination::IllegalMove {
+                ending.result = GameResult::Win(!self.board.side());
+            }
+            if !explains_foul {
+                self.unexplained_foul.get_or_insert(error);
+            }
+            append_line(&mut ending.comment, &format!("Illegal move: {written}"));
+        }
+        self.line().ending.get_or_insert(ending);
+    }
+
+    /// Gives the time of the last move or ending, if there is one.
     pub fn time(&mut self, time: Option<Duration>) {
         let is_foul = self.foul.is_some();
         match self.line() {
+            _ if time.is_none() || is_foul => {}
             Line { ending: Some(ending), .. } => ending.time = time,
-            Line { moves, .. } if !is_foul && !moves.is_empty() => {
-                moves.last_mut().expect("there is a move").time = time;
-            }
-            Line { .. } => {}
+            Line { moves, .. } => moves.last_mut().into_iter().for_each(|last| last.time = time),
         }
     }
 
@@ -134,6 +158,7 @@ impl Builder {
 
     /// Starts an alternative to the move after the first `ply`, in the latest line that has one.
     pub fn branch(&mut self, ply: usize) -> Result<(), RecordError> {
+        self.end_at_foul();
         let line = |depth: usize| &self.record.lines[self.path[depth]];
         let starts_before = |&depth: &usize| depth == 0 || line(depth).first_ply < ply;
         let mut depths = (0..self.path.len()).rev().filter(starts_before);
@@ -143,7 +168,8 @@ impl Builder {
         let found = depths.clone().find(goes_on);
         let Some(depth) = found.or_else(|| depths.find(|&depth| line(depth).end_ply() == ply))
         else {
-            let cause = format!("a variation replaces move {}, which no line has", ply + 1);
+            let cause =
+                format!("a variation replaces move {}, which no line has", ply.saturating_add(1));
             return Err(self.error(Cause::Syntax(cause)));
         };
         if depth == MAX_DEPTH {
@@ -156,22 +182,33 @@ impl Builder {
         Ok(())
     }
 
-    /// Names the current line, for [`resume`](Self::resume).
-    pub fn bookmark(&self) -> usize {
-        self.path[self.path.len() - 1]
+    /// Starts an alternative to the last move or ending, in a format that brackets variations.
+    pub fn open_variation(&mut self) -> Result<(), RecordError> {
+        if self.interrupted.len() == MAX_DEPTH {
+            return Err(self.error(Cause::TooDeep(MAX_DEPTH)));
+        }
+        self.end_at_foul();
+        self.interrupted.push(self.path[self.path.len() - 1]);
+        let line = self.line();
+        let ply = line.end_ply() - usize::from(line.ending.is_none() && !line.moves.is_empty());
+        self.branch(ply)
     }
 
     /// Returns to the end of the line from which the current one was opened.
-    pub fn resume(&mut self, bookmark: usize) -> Result<(), RecordError> {
+    pub fn close_variation(&mut self) -> Result<(), RecordError> {
+        self.end_at_foul();
+        let Some(resumed) = self.interrupted.pop() else {
+            return Err(self.error(Cause::Syntax("a ')' closes no variation".to_owned())));
+        };
         // An alternative to a variation's first move is that variation's sibling, not its child.
-        let is_on_path = self.path.iter().rposition(|&index| index == bookmark);
-        let line = &self.record.lines[bookmark];
+        let depth_on_path = self.path.iter().rposition(|&index| index == resumed);
+        let line = &self.record.lines[resumed];
         let (first_ply, end_ply) = (line.first_ply, line.end_ply());
-        let depth = match is_on_path {
+        let depth = match depth_on_path {
             Some(depth) => depth,
             None => {
                 self.go_to(self.path.len() - 2, first_ply)?;
-                self.path.push(bookmark);
+                self.path.push(resumed);
                 self.path.len() - 1
             }
         };
@@ -179,18 +216,28 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> Result<GameRecord, RecordError> {
-        self.refuse_foul()?;
-        if self.record.ending().is_none() {
-            let end_ply = self.record.moves().len();
-            self.go_to(0, end_ply)?;
-            self.record.set_ending(self.board.outcome().map(Ending::from));
+        if !self.interrupted.is_empty() {
+            return Err(self.error(Cause::Syntax("a variation is not closed".to_owned())));
         }
-        Ok(self.record)
+        self.end_at_foul();
+        if self.record.ending().is_none_or(|ending| ending.termination.is_unstated()) {
+            self.go_to(0, self.record.moves().len())?;
+            match (self.board.outcome().map(Ending::from), &mut self.record.lines[0].ending) {
+                (by_rule, stated @ None) => *stated = by_rule,
+                (Some(by_rule), Some(stated)) if by_rule.result == stated.result => {
+                    stated.termination = by_rule.termination;
+                }
+                _ => {}
+            }
+        }
+        match self.unexplained_foul {
+            Some(error) => Err(RecordError { legal_part: Some(Box::new(self.record)), ..error }),
+            None => Ok(self.record),
+        }
     }
 
     /// Puts the board at `ply` of the line at `depth` of the path, and makes that line current.
     fn go_to(&mut self, depth: usize, ply: usize) -> Result<(), RecordError> {
-        self.refuse_foul()?;
         let lines = &self.record.lines;
         let fork = self.path.get(depth + 1).map_or(ply, |&child| lines[child].first_ply);
         self.board.rewind(fork.min(ply));
@@ -202,14 +249,11 @@ impl Builder {
             recorded.play_on(&mut self.board);
             self.moves_replayed += 1;
         }
-        if self.moves_replayed > MAX_REPLAYS_PER_MOVE * self.moves_read {
+        if self.moves_replayed > MAX_REPLAYS_PER_MOVE * (self.moves_read + self.record.lines.len())
+        {
             let cause = "the variations jump about too much: put them in order of their moves";
             return Err(self.error(Cause::Syntax(cause.to_owned())));
         }
         Ok(())
-    }
-
-    fn refuse_foul(&mut self) -> Result<(), RecordError> {
-        self.foul.take().map_or(Ok(()), |(_, error)| Err(error))
     }
 }

@@ -119,7 +119,7 @@ static WORDS: [EndingWords; 19] = [
 static NAMES: [(Termination, &str, &str, &[&str]); 12] = [
     (Resignation,  "resignation",  "投了",     &["resign"]),
     (IllegalMove,  "illegal move", "反則",     &["illegal", "invalid"]),
-    (Timeout,      "time forfeit", "時間切れ", &["on time", "time forfeit", "timeout"]),
+    (Timeout,      "time forfeit", "時間切れ", &["on time", "time forfeit", "timeout", "time up"]),
     (NoMate,       "no mate",      "不詰",     &["no mate"]),
     (Mate,         "checkmate",    "詰み",     &["checkmate", "mates", "mated"]),
     (Declaration,  "declaration",  "入玉宣言", &["declar"]),
@@ -149,6 +149,11 @@ impl Ending {
     /// An ending with no time and no comment.
     pub fn new(result: GameResult, termination: Termination) -> Self {
         Self { result, termination, time: None, comment: String::new() }
+    }
+
+    /// Words that we do not know, and so no result.
+    pub(super) fn unknown(words: &str) -> Self {
+        Self::new(GameResult::Unfinished, Termination::from_japanese(words))
     }
 
     /// `mover` is the side to move.

@@ -4,7 +4,8 @@ use std::{fmt, io};
 
 use thiserror::Error;
 
-use crate::game::{MoveError, PositionError};
+use super::game_record::GameRecord;
+use crate::game::{Move, MoveError, PositionError};
 
 /// A longer quotation from a record is cut.
 const MAX_CAUSE_CHARS: usize = 300;
@@ -16,11 +17,15 @@ pub struct RecordError {
     pub(super) line: Option<usize>,
     pub(super) cause: Box<Cause>,
     pub(super) remedy: Option<String>,
+    /// How many moves were read before it, those of variations included.
+    pub(super) progress: usize,
+    /// The rest of the record, if its only fault is an illegal move that ends a line.
+    pub(super) legal_part: Option<Box<GameRecord>>,
 }
 
 #[derive(Debug, Error)]
 pub(super) enum Cause {
-    #[error("cannot read it: {0}")]
+    #[error(transparent)]
     Io(#[from] io::Error),
     #[error("it is larger than {0} MB")]
     TooLarge(usize),
@@ -32,9 +37,9 @@ pub(super) enum Cause {
     TooLong(usize),
     #[error(transparent)]
     Position(#[from] PositionError),
-    /// `number` counts from the start of the game, and `read` counts the variations' moves too.
+    /// `number` counts from the start of the game.
     #[error("{error} (move {number})")]
-    Move { error: MoveFault, number: usize, read: usize },
+    Move { error: MoveFault, number: usize },
     #[error("this is a record of {0}")]
     OtherGame(&'static str),
     #[error("{0}")]
@@ -51,6 +56,8 @@ pub(super) enum MoveFault {
     AfterEnding(String),
     #[error("move '{0}' is out of sequence: a move is missing or repeated")]
     Misnumbered(String),
+    #[error("'{0}' is one step of two, and the other is missing")]
+    LoneStep(String),
 }
 
 impl MoveFault {
@@ -60,6 +67,16 @@ impl MoveFault {
 
     pub fn illegal(written: &str) -> Self {
         MoveError::Illegal(written.to_owned()).into()
+    }
+
+    /// The only one of the legal `moves` that fit what is written.
+    pub fn unless_one(moves: impl IntoIterator<Item = Move>, written: &str) -> Result<Move, Self> {
+        let mut moves = moves.into_iter();
+        match (moves.next(), moves.next()) {
+            (Some(mv), None) => Ok(mv),
+            (None, _) => Err(Self::illegal(written)),
+            _ => Err(Self::Ambiguous(written.to_owned())),
+        }
     }
 }
 
@@ -71,7 +88,8 @@ impl Cause {
 
 impl RecordError {
     pub(super) fn new(cause: impl Into<Cause>) -> Self {
-        Self { file: None, line: None, cause: Box::new(cause.into()), remedy: None }
+        let cause = Box::new(cause.into());
+        Self { file: None, line: None, cause, remedy: None, progress: 0, legal_part: None }
     }
 
     pub(super) fn at(line: usize, cause: impl Into<Cause>) -> Self {
@@ -83,16 +101,17 @@ impl RecordError {
         self.line
     }
 
-    /// Greater for a reading that got further.
-    pub(super) fn progress(&self) -> usize {
-        if let Cause::Move { read, .. } = *self.cause { read + 1 } else { 0 }
+    /// Whether the file was read, but holds nothing.
+    pub fn is_empty_file(&self) -> bool {
+        matches!(*self.cause, Cause::Empty)
     }
 }
 
 impl fmt::Display for RecordError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(file) = &self.file {
-            write!(f, "{file}: ")?;
+            let failure = if matches!(*self.cause, Cause::Io(_)) { "cannot read " } else { "" };
+            write!(f, "{failure}{file}: ")?;
         }
         if let Some(line) = self.line {
             write!(f, "line {line}: ")?;

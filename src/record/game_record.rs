@@ -18,6 +18,7 @@ pub struct GameRecord {
     start: Board,
     /// A flat list, so that no depth of variations takes any stack.
     pub(super) lines: Vec<Line>,
+    pub(super) warning: Option<String>,
 }
 
 /// The main line, or a variation.
@@ -51,12 +52,17 @@ impl GameRecord {
 
     pub(super) fn without_moves(start: Board) -> Self {
         let lines = vec![Line::default()];
-        Self { headers: Headers::default(), comment: String::new(), start, lines }
+        Self { headers: Headers::default(), comment: String::new(), start, lines, warning: None }
     }
 
     /// The position before any move, with the rules.
     pub fn start(&self) -> &Board {
         &self.start
+    }
+
+    /// Names an illegal last move that was left out, where the record does not call it a foul.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
     }
 
     /// The moves of the main line.

@@ -4,24 +4,25 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::error::{Cause, MoveFault, RecordError};
+use super::error::{Cause, RecordError};
 use super::game_record::GameRecord;
 use super::headers::Headers;
 use super::overrides::Overrides;
 use super::source::{Clues, Source, Syntax};
-use super::{remedy, usi};
+use super::{csa, jkf, kif, pgn, remedy, usi};
 use crate::base::text::decode;
-use crate::game::MoveError;
-use crate::variant::{RULE_SET, Rules, Variant};
+use crate::variant::{Board, RULE_SET, Rules, Variant};
 
 const MAX_MEGABYTES: usize = 256;
 const MAX_BYTES: usize = MAX_MEGABYTES << 20;
 
 /// A line that two formats would take belongs to the earlier.
-static SYNTAXES: [&Syntax; 1] = [&usi::SYNTAX];
+static SYNTAXES: [&Syntax; 5] =
+    [&usi::SYNTAX, &kif::SYNTAX, &csa::SYNTAX, &jkf::SYNTAX, &pgn::SYNTAX];
 
 /// The games of a file, each read when it is asked for. A bad one does not spoil the rest.
 pub struct Records {
+    /// Of the file, unless it is standard input.
     name: Option<String>,
     text: String,
     syntax: &'static Syntax,
@@ -39,7 +40,7 @@ impl Records {
         let bytes = if is_stdin { read_bytes(io::stdin()) } else { read_file(path) };
         let bytes = bytes.map_err(RecordError::new);
         match bytes.and_then(|bytes| Self::split(&decode(&bytes), overrides)) {
-            Ok(records) => Ok(Self { name: Some(name), ..records }),
+            Ok(records) => Ok(Self { name: (!is_stdin).then_some(name), ..records }),
             Err(error) => Err(RecordError { file: Some(name), ..error }),
         }
     }
@@ -79,7 +80,26 @@ impl Records {
         let end = self.starts.get(index + 1).map_or(self.text.len(), |&(end, _)| end as usize);
         let source =
             Source { text: &self.text[start as usize..end], line_number: line_number as usize };
-        Some(self.read(source).map_err(|error| RecordError { file: self.name.clone(), ..error }))
+        Some(self.read(source).or_else(|error| {
+            let mut error = RecordError { file: self.name.clone(), ..error };
+            // With a remedy, the move is likelier to be misread than a foul.
+            let Some(mut record) = error.legal_part.take().filter(|_| error.remedy.is_none())
+            else {
+                return Err(error);
+            };
+            record.warning = Some(format!("{error}; the moves before it are kept"));
+            Ok(without_rules_header(*record))
+        }))
+    }
+
+    /// The line of the file, from 1, on which the game at an index starts.
+    pub fn line_number(&self, index: usize) -> Option<usize> {
+        self.starts.get(index).map(|&(_, line_number)| line_number as usize)
+    }
+
+    /// Whether each game is a line of USI, SFEN or FEN, which stands for the position at its end.
+    pub fn are_position_lines(&self) -> bool {
+        std::ptr::eq(self.syntax, &usi::SYNTAX)
     }
 
     fn read(&self, source: Source) -> Result<GameRecord, RecordError> {
@@ -95,24 +115,17 @@ impl Records {
             match (self.syntax.read)(source, rules) {
                 Ok(record) => return Ok(without_rules_header(record)),
                 Err(error) => {
-                    if furthest.as_ref().is_none_or(|(_, it)| error.progress() > it.progress()) {
+                    if furthest.as_ref().is_none_or(|(_, it)| error.progress > it.progress) {
                         furthest = Some((rules, error));
                     }
                 }
             }
         }
         let (rules, error) = furthest.expect("there is a candidate");
-        let remedy =
-            match &*error.cause {
-                Cause::Move {
-                    error: MoveFault::Refused(MoveError::Malformed(written)), ..
-                } if let Some(remedy) = remedy::other_coordinates(rules, written) => Some(remedy),
-                Cause::Move { .. } => remedy::other_rules(rules, |other| {
-                    let reading = (self.syntax.read)(source, other);
-                    reading.err().is_none_or(|it| it.progress() > error.progress())
-                }),
-                _ => None,
-            };
+        let remedy = remedy::find(&error, rules, |other| {
+            clues.variant.is_none_or(|game| game.is_same_game(other.variant()))
+                && gets_further((self.syntax.read)(source, other), &error)
+        });
         Err(RecordError { remedy, ..error })
     }
 
@@ -129,6 +142,20 @@ impl Records {
         }
         candidates
     }
+}
+
+/// Reads a USI line, an SFEN or a FEN under just these rules, for a command's flags.
+pub(crate) fn read_position(text: &str, rules: Rules) -> Result<Board, RecordError> {
+    let text = text.replace(['\u{feff}', '\r', '\n'], " ");
+    let read = |rules| (usi::SYNTAX.read)(Source { text: &text, line_number: 1 }, rules);
+    read(rules).map(|record| record.board()).map_err(|error| {
+        let remedy = remedy::find(&error, rules, |other| gets_further(read(other), &error));
+        RecordError { line: None, remedy, ..error }
+    })
+}
+
+fn gets_further(reading: Result<GameRecord, RecordError>, than: &RecordError) -> bool {
+    reading.err().is_none_or(|error| error.progress > than.progress)
 }
 
 /// What the header said is in the record's rules now.

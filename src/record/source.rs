@@ -1,7 +1,10 @@
 //! The text of one game, and what the reader of each format provides.
 
+use std::time::Duration;
+
 use super::error::RecordError;
 use super::game_record::GameRecord;
+use super::headers::Headers;
 use super::overrides::Overrides;
 use crate::variant::{Rules, Variant};
 
@@ -37,6 +40,13 @@ pub struct Clues {
     pub stated: Overrides,
 }
 
+impl Clues {
+    pub fn new(variant: Option<Variant>, headers: &Headers) -> Self {
+        let stated = headers.get(Headers::RULES).and_then(Overrides::from_header);
+        Self { variant, stated: stated.unwrap_or_default() }
+    }
+}
+
 /// The reader of a format.
 pub struct Syntax {
     /// Whether a trimmed line, the first that any format knows, shows a file to be in this one.
@@ -50,4 +60,10 @@ pub struct Syntax {
 /// The game whose board has this many ranks.
 pub fn game_of_size(ranks: usize) -> Option<Variant> {
     Variant::GAMES.into_iter().find(|game| game.size() == ranks)
+}
+
+/// Reads seconds, after any minutes and hours: `12`, `0:02` or `1:00:02.5`.
+pub fn parse_clock(text: &str) -> Option<Duration> {
+    let add = |sum: f64, part: &str| Some(60.0 * sum + part.trim().parse::<f64>().ok()?);
+    Duration::try_from_secs_f64(text.split(':').try_fold(0.0, add)?).ok()
 }

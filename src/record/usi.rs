@@ -13,7 +13,8 @@ pub static SYNTAX: Syntax = Syntax { recognises, split, clues, read };
 fn recognises(line: &str) -> bool {
     words(line).next().is_some_and(|word| {
         matches!(word, "position" | "startpos" | "sfen" | "fen" | "moves")
-            || word.is_ascii() && game_of_size(word.split('/').count()).is_some()
+            || word.chars().all(|it| it.is_ascii_alphanumeric() || "/+[]-".contains(it))
+                && game_of_size(word.split('/').count()).is_some()
             || word.parse::<Move>().is_ok()
     })
 }
@@ -34,7 +35,7 @@ fn clues(source: Source) -> Clues {
 }
 
 /// FEN has its hands in brackets, or a counter before its move number.
-pub fn notation_of(fields: &[&str]) -> Notation {
+fn notation_of(fields: &[&str]) -> Notation {
     let numbers = fields.iter().filter(|field| field.parse::<u32>().is_ok()).count();
     let has_brackets = fields.first().is_some_and(|board| board.ends_with(']'));
     if has_brackets || numbers > 1 { Notation::XBoard } else { Notation::Usi }
@@ -48,7 +49,7 @@ fn read(source: Source, rules: Rules) -> Result<GameRecord, RecordError> {
     let has_board = keyword.is_some() || words.peek().is_some_and(|word| word.contains('/'));
     let (start, notation) = if has_board && !is_start {
         let fields: Vec<_> = words.by_ref().take_while(|&word| word != "moves").collect();
-        let notation = if keyword == Some("fen") { Notation::XBoard } else { notation_of(&fields) };
+        let notation = notation_of(&fields);
         let start = Board::from_text(rules, &fields.join(" "), notation);
         (start.map_err(|error| RecordError::at(source.line_number, error))?, notation)
     } else {
@@ -57,12 +58,16 @@ fn read(source: Source, rules: Rules) -> Result<GameRecord, RecordError> {
     };
     let mut builder = Builder::new(start, source.line_number);
     for word in words {
-        match Ending::from_word(word, |words| words.usi, builder.board().side()) {
-            Some(ending) => builder.end(ending)?,
-            None => builder.play(word, |board| Ok(board.read_move(word, notation)?))?,
+        match Ending::from_word(word, |words| words.usi, builder.side()) {
+            Some(ending) => builder.end(ending),
+            None => builder.play(word, |board| {
+                let mv = board.read_move(word, notation);
+                Ok(mv.or_else(|error| board.read_move(word, Notation::Usi).map_err(|_| error))?)
+            })?,
         }
     }
-    builder.finish()
+    // A line is often typed, and stands for its last position, so it is taken whole or not at all.
+    builder.finish().map_err(|error| RecordError { legal_part: None, ..error })
 }
 
 pub fn write(record: &GameRecord) -> String {

@@ -106,6 +106,7 @@ impl Handicap {
     /// The handicap with which the game on `board` began, if any.
     pub fn of(board: &Board) -> Option<&'static Self> {
         let (start, usual) = (board.start().sfen(), Board::new(board.rules()).sfen());
+        let (start, _move_number) = start.rsplit_once(' ')?;
         Self::all(board.variant()).iter().find(|handicap| handicap.sfen(&usual) == start)
     }
 
@@ -119,7 +120,7 @@ impl Handicap {
     fn sfen(&self, usual: &str) -> String {
         let mut ranks: Vec<_> = usual.split(['/', ' ']).take_while(|&field| field != "b").collect();
         self.ranks.iter().for_each(|&(index, rank)| ranks[index] = rank);
-        ranks.join("/") + " w - 1"
+        ranks.join("/") + " w -"
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
+use super::entry::{Entry, starts_like_move};
 use crate::base::Colour;
 use crate::game::{Move, Notation, Square};
 use crate::record::ending::{Ending, GameResult};
@@ -64,10 +65,12 @@ impl Writer {
     fn head(&mut self, record: &GameRecord, handicap: Option<&Handicap>) {
         let headers = headers_with_rules(record, true);
         for (key, value) in headers.written(Keys::Kif).filter(|(key, _)| !SIDES.contains(key)) {
-            // Any other start would make the line a move, a comment or part of a board.
-            let key = key.trim_start_matches(|letter: char| !letter.is_alphabetic());
-            let key = if key.is_empty() { "備考".to_owned() } else { key.replace(' ', "_") };
-            let _ = writeln!(self.text, "{key}：{value}");
+            let (key, other) = (key.replace(' ', "_"), format!("備考：{key} {value}\n"));
+            let line = format!("{key}：{value}\n");
+            // Some keys would make the line a move, a comment or part of the position.
+            let is_header = matches!(Entry::of(line.trim()), Entry::Header(..));
+            self.text +=
+                if is_header && key.starts_with(char::is_alphabetic) { &line } else { &other };
         }
         let is_usual = self.board.setup_text(Notation::Usi).is_none();
         match handicap.filter(|handicap| NAMED_HANDICAPS.contains(&handicap.english)) {
@@ -122,7 +125,9 @@ impl Writer {
 
     /// Every square is spelt out, since readers differ on `仝` around a double move.
     fn chu_move(&mut self, mv: Move) {
+        // lishogi reads either name of a promoted gold, but its library shogiops only the rook's.
         let name = moving_piece(&self.board, mv).map_or("", |piece| piece.kanji);
+        let name = if name == "金飛車" { "飛車" } else { name };
         let (variant, promotion) = (self.board.variant(), if mv.promotes() { "成" } else { "" });
         let step = |from, to| {
             let [from, to] = [from, to].map(|square| kanji::square(square, variant));
@@ -160,6 +165,12 @@ impl Writer {
         let word =
             word.filter(|word| !(self.is_chu && (is_variation || NOT_IN_CHU.contains(word))));
         let reason = ending.termination.japanese().replace(char::is_control, " ");
+        // Shogi's programs take any word that decides nothing, such as `封じ手`.
+        let is_own_word = !self.is_chu
+            && ending.result == GameResult::Unfinished
+            && !starts_like_move(&reason)
+            && reason.chars().all(char::is_alphabetic);
+        let word = word.or(Some(reason.as_str()).filter(|it| is_own_word && !it.is_empty()));
         let result = match ending.result {
             GameResult::Win(winner) => format!("{}の勝ち", self.sides[winner]),
             GameResult::Draw => "引き分け".to_owned(),
@@ -174,7 +185,11 @@ impl Writer {
         let summary = match (word, ending.result) {
             (Some("投了"), _) => result,
             (Some(word), GameResult::Draw | GameResult::Unfinished) => word.to_owned(),
-            _ if reason.is_empty() || result.is_empty() => reason + &result,
+            (Some("詰み"), _) => "詰み".to_owned(),
+            (Some("反則勝ち" | "入玉勝ち" | "反則負け"), _) => {
+                format!("{}の{}", self.sides[self.board.side()], word.unwrap_or_default())
+            }
+            _ if reason.is_empty() || result.is_empty() => format!("{reason}{result}"),
             _ => format!("{reason}により{result}"),
         };
         let _ = writeln!(self.text, "まで{}手で{summary}", self.board.plies_played());

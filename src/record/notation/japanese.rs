@@ -2,11 +2,38 @@
 
 use super::{declines_promotion, kanji, origins};
 use crate::base::Colour;
-use crate::game::{Move, PieceNames, Square};
+use crate::game::{Move, PieceKind, PieceNames, Square};
 use crate::variant::{Board, Variant};
 
 pub const SIDES: [&str; 2] = ["先手", "後手"];
 pub const HANDICAP_SIDES: [&str; 2] = ["下手", "上手"];
+
+/// Other names of pieces, each with one that a game's table has.
+#[rustfmt::skip]
+const SYNONYMS: [(&str, &str); 17] = [
+    ("王", "玉"), ("王将", "玉"), ("玉将", "玉"), ("飛車", "飛"), ("角行", "角"), ("金将", "金"),
+    ("銀将", "銀"), ("桂馬", "桂"), ("香車", "香"), ("歩兵", "歩"), ("龍王", "龍"), ("龍馬", "馬"),
+    ("と金", "と"), ("个", "と"), ("と", "成歩"), ("と金", "成歩"), ("杏", "成歩"),
+];
+
+/// The kinds that go by a name or a symbol. In chu, a name may also be that of a promoted piece.
+pub fn kinds_named(variant: Variant, name: &str) -> Vec<PieceKind> {
+    let named = |name: &str| -> Vec<_> {
+        let rows = variant.pieces().iter().filter(|it| it.kanji == name || it.symbol == name);
+        rows.map(|names| names.kind).collect()
+    };
+    let usual_form = |letter| match letter {
+        '竜' => '龍',
+        '酔' => '醉',
+        '堅' => '竪',
+        '師' => '獅',
+        _ => letter,
+    };
+    let name: String = name.chars().map(usual_form).collect();
+    let synonyms = SYNONYMS.iter().filter(|(other, _)| *other == name).map(|&(_, usual)| usual);
+    let mut readings = std::iter::once(name.as_str()).chain(synonyms).map(named);
+    readings.find(|kinds| !kinds.is_empty()).unwrap_or_default()
+}
 
 pub(super) fn move_text(board: &Board, mv: Move, piece: &PieceNames) -> String {
     let (variant, to, name) = (board.variant(), mv.to(), piece.kanji);
@@ -52,7 +79,7 @@ pub fn narrow(origins: &[Square], to: Square, side: Colour, words: &str) -> Vec<
     let (left, back) = (|it: Square| sign * it.file() as i32, |it: Square| sign * it.rank() as i32);
     let fits = |from: Square, word| match word {
         '上' | '行' | '入' => back(from) > back(to),
-        '引' => back(from) < back(to),
+        '引' | '下' => back(from) < back(to),
         '寄' => back(from) == back(to),
         '直' => back(from) > back(to) && left(from) == left(to),
         _ => true,

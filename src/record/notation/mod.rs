@@ -4,7 +4,8 @@ pub mod japanese;
 pub mod kanji;
 mod western;
 
-use crate::game::{Move, PieceKind, PieceNames, Square, Strictness};
+use super::error::MoveFault;
+use crate::game::{Move, Notation, Piece, PieceKind, PieceNames, Square, Strictness};
 use crate::variant::Board;
 
 /// A way to show moves and boards to people.
@@ -56,7 +57,7 @@ pub(super) fn moving_piece(board: &Board, mv: Move) -> Option<&'static PieceName
 
 /// Where the side to move has pieces of this kind.
 pub(super) fn squares_of(board: &Board, kind: PieceKind) -> impl Iterator<Item = Square> {
-    let piece = Some(crate::game::Piece { colour: board.side(), kind });
+    let piece = Some(Piece { colour: board.side(), kind });
     board.squares().filter(move |&square| board.piece_at(square) == piece)
 }
 
@@ -75,6 +76,11 @@ pub(super) fn origins(
         }
     };
     squares_of(board, kind).filter(can_go).collect()
+}
+
+/// A pass by any piece that can make one, since all lead to the same position.
+pub(super) fn pass(board: &Board, written: &str) -> Result<Move, MoveFault> {
+    board.read_move("@@@@", Notation::XBoard).map_err(|_| MoveFault::illegal(written))
 }
 
 fn declines_promotion(board: &Board, mv: Move) -> bool {

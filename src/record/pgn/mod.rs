@@ -1,7 +1,11 @@
 //! PGN, as XBoard uses it for both games. White is sente.
 
+mod moves;
+mod read;
+mod tokens;
 mod write;
 
+pub use read::SYNTAX;
 pub use write::write;
 
 /// The tag that holds a header whose key cannot be a tag's name, as `key:value`.

@@ -156,6 +156,9 @@ impl Writer {
             Colour::Gote => self.word(&text),
         }
         self.is_interrupted = false;
+        if mv.via().is_some_and(|via| self.board.piece_at(via).is_none()) {
+            self.word(&format!("{{[%steps {mv}]}}"));
+        }
     }
 
     /// The result and the comment before it hold a plain ending. Any other takes a command.
@@ -174,9 +177,14 @@ impl Writer {
             let seconds = seconds.strip_suffix(".000").unwrap_or(&seconds);
             self.word(&format!("{{[%emt {}:{:02}:{seconds}]}}", minutes / 60, minutes % 60));
         }
-        // Braces cannot hold a closing brace, and would make a command of `[%`.
-        if comment.contains('}') || comment.contains("[%e") {
+        // Braces cannot hold a closing brace, nor what would pass for a command or a tag.
+        if ["}", "[%e", "[%s", "[Event"].iter().any(|part| comment.contains(part)) {
             for line in comment_lines(comment) {
+                // XBoard sees a semicolon only at the start of a line.
+                if self.width > 0 {
+                    self.text.push('\n');
+                    self.width = 0;
+                }
                 self.word(&format!(";{line}\n"));
             }
         } else if !comment.is_empty() {
