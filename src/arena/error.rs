@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use thiserror::Error;
 
+use crate::record::RecordError;
+
 /// Why a match could not start, or could not go on.
 #[derive(Debug, Error)]
 pub enum MatchError {
@@ -14,6 +16,8 @@ pub enum MatchError {
     File { path: PathBuf, cause: io::Error },
     #[error("{}, line {number}: {cause}", path.display())]
     Line { path: PathBuf, number: usize, cause: String },
+    #[error(transparent)]
+    Record(#[from] RecordError),
 }
 
 impl MatchError {

@@ -1,14 +1,14 @@
-//! Where games start: lines from a file, or seeded random moves.
+//! Where games start: records from a file, or seeded random moves.
 
+use std::io::{self, Write};
 use std::path::Path;
-use std::{fs, io};
 
 use fastrand::Rng;
 
 use super::error::MatchError;
 use crate::base::isa::Plain;
-use crate::base::text::decode;
-use crate::game::{Game, GameLine, Move, Notation, Searchable, position_lines, stage};
+use crate::game::{Game, GameLine, Move, Notation, Searchable, stage};
+use crate::record::{GameRecord, Records};
 use crate::variant::{Board, Rules, with_game};
 
 /// The opening of each pair of games.
@@ -26,16 +26,18 @@ pub struct Opening {
 }
 
 impl Opening {
-    fn parse(text: &str, rules: Rules, plies: usize) -> Result<Self, String> {
-        let given = Board::parse(rules, text, Notation::Usi).map_err(|it| it.to_string())?;
+    fn new(record: &GameRecord, plies: usize) -> Result<Self, String> {
         // The referee is stricter than a client: it allows no move past the end, and no illegal one.
-        let mut board = given.start();
-        for mv in given.history().into_iter().take(plies) {
+        let mut board = record.start().clone();
+        for recorded in record.moves().iter().take(plies) {
             if board.outcome().is_none() {
-                board.play_move(mv).map_err(|it| it.to_string())?;
+                board.play_move(recorded.mv()).map_err(|it| it.to_string())?;
             }
         }
         match board.outcome() {
+            Some(outcome) if board.plies_played() > 0 => {
+                Err(format!("the game is already over ({outcome}): cut it short with plies=N"))
+            }
             Some(outcome) => Err(format!("the game is already over ({outcome})")),
             None => Ok(Self { start: board.start(), moves: board.history() }),
         }
@@ -49,22 +51,28 @@ impl Opening {
 }
 
 impl Openings {
-    /// Reads a file with one opening to a line, and cuts each to `plies` moves.
+    /// Reads the main line of each game in a file, and cuts each to `plies` moves.
     pub fn read(
         path: &Path,
         rules: Rules,
         plies: usize,
         shuffle_seed: Option<u64>,
     ) -> Result<Self, MatchError> {
-        let bytes = fs::read(path).map_err(MatchError::file(path))?;
-        let text = decode(&bytes);
+        let records =
+            Records::open(path, rules.into()).map_err(|error| match error.is_empty_file() {
+                true => MatchError::file(path)(io::Error::other("the file holds no opening")),
+                false => error.into(),
+            })?;
         let mut book = Vec::new();
-        for (number, line) in position_lines(&text) {
+        while let Some((record, number)) =
+            records.get(book.len()).zip(records.line_number(book.len()))
+        {
             let at_line = |cause| MatchError::Line { path: path.into(), number, cause };
-            book.push(Opening::parse(line, rules, plies).map_err(at_line)?);
-        }
-        if book.is_empty() {
-            return Err(MatchError::file(path)(io::Error::other("the file holds no opening")));
+            let record = record?;
+            if let Some(warning) = record.warning() {
+                let _ = writeln!(io::stderr(), "warning: {warning}");
+            }
+            book.push(Opening::new(&record, plies).map_err(at_line)?);
         }
         if let Some(seed) = shuffle_seed {
             Rng::with_seed(seed).shuffle(&mut book);
@@ -131,6 +139,7 @@ pub fn random_opening<G: Searchable>(start: G, plies: usize, rng: &mut Rng) -> G
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
+    use std::fs;
 
     use super::*;
     use crate::variant::Variant;
@@ -161,6 +170,16 @@ mod tests {
             assert_eq!(read(bytes, 9).unwrap(), clean);
         }
         assert_eq!(read("7g7f 3c3d 2g2f", 2).unwrap()[0], clean[0]);
+    }
+
+    #[test]
+    fn records_are_openings_too() {
+        let clean = read("7g7f 3c3d\n2g2f\n", 2).unwrap();
+        let kif =
+            "手合割：平手\n1 ７六歩(77)\n2 ３四歩(33)\n3 投了\n\n手合割：平手\n1 ２六歩(27)\n";
+        let pgn = "[Event \"a\"]\n1. c4 g6 2. h4 1-0\n[Event \"b\"]\n1. h4 *\n";
+        assert_eq!([read(kif, 2).unwrap(), read(pgn, 2).unwrap()], [clean.clone(), clean]);
+        assert!(read("1手目 7八歩兵 （←7九）", 9).unwrap_err().contains("use --game chu"));
     }
 
     #[test]

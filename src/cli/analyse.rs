@@ -1,17 +1,29 @@
 //! `shishi analyse`.
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::setup::{GameArgs, PositionArgs};
+use super::setup::{PositionArgs, RecordArgs, warn_of};
 use super::shared::{SendError, ThreadArgs, parse_seconds};
 use crate::engine::Engine;
+use crate::record::{Records, Style};
 use crate::search::{Limits, Report, StopSignal};
+use crate::variant::Board;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A game record, or - for standard input
+    #[arg(conflicts_with_all = ["sfen", "handicap"])]
+    file: Option<PathBuf>,
+    /// Take the position after this many of the record's moves [default: all]
+    #[arg(long, value_name = "N", requires = "file")]
+    ply: Option<usize>,
+    /// Write the moves and the board in Japanese
+    #[arg(long)]
+    japanese: bool,
     /// Stop after this many seconds [default: 5, unless another limit is given]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time: Option<Duration>,
@@ -30,14 +42,19 @@ pub struct Args {
     #[command(flatten)]
     threads: ThreadArgs,
     #[command(flatten)]
-    game: GameArgs,
+    game: RecordArgs,
     #[command(flatten)]
     position: PositionArgs,
 }
 
 pub fn run(args: Args) -> Result<(), SendError> {
-    let (board, mut out) = (args.position.board(args.game.rules)?, io::stdout());
-    writeln!(out, "{board}sfen {}\n", board.sfen())?;
+    let board = match &args.file {
+        Some(path) => recorded_board(&args, path)?,
+        None => args.position.board(args.game.rules()?)?,
+    };
+    let (style, mut out) =
+        (if args.japanese { Style::Japanese } else { Style::Western }, io::stdout());
+    writeln!(out, "{}sfen {}\n", style.diagram(&board), board.sfen())?;
     if let Some(outcome) = board.outcome() {
         return Ok(writeln!(out, "result {outcome}")?);
     }
@@ -55,23 +72,56 @@ pub fn run(args: Args) -> Result<(), SendError> {
     writeln!(out, "depth    score   seconds        nodes  line (scores are for {})", board.side())?;
     let stop = StopSignal::default();
     let report = engine.search_with(&board, limits, &stop, &mut |report| {
-        if print_report(report).is_err() {
+        if print_report(report, &board, style).is_err() {
             stop.stop();
         }
     })?;
-    print_report(&report)?;
-    Ok(writeln!(out, "\nbest move: {}", report.lines[0].moves[0])?)
+    print_report(&report, &board, style)?;
+    // USI's form comes first, since scripts and `--moves` need that.
+    let best = report.lines[0].moves[0];
+    let written = Some(style.move_text(&board, best)).filter(|it| *it != best.to_string());
+    Ok(writeln!(
+        out,
+        "\nbest move: {best}{}",
+        written.map(|it| format!(" ({it})")).unwrap_or_default()
+    )?)
 }
 
-fn print_report(report: &Report) -> io::Result<()> {
+/// The position in the file's first game, after any `--moves`. Says which position it is.
+fn recorded_board(args: &Args, path: &Path) -> Result<Board, SendError> {
+    let mut records = Records::open(path, args.game.overrides)?;
+    let (games, record) = (records.len(), records.next().expect("an empty file is refused")?);
+    warn_of(&record);
+    let length = record.moves().len();
+    let ply = args.ply.unwrap_or(length);
+    if ply > length {
+        return Err(format!("--ply {ply} is past the end: the game has {length} moves").into());
+    }
+    let mut board = record.board_at(ply);
+    if !args.position.moves.is_empty() {
+        let played: String = board.history().iter().map(|mv| format!(" {mv}")).collect();
+        let sfen = Some(format!("{} moves{played}", board.start().sfen()));
+        board = PositionArgs { sfen, ..args.position.clone() }.board(board.rules())?;
+    }
+    if games > 1 {
+        writeln!(io::stdout(), "The first of {games} games.")?;
+    }
+    if length > 0 {
+        let hint = if args.ply.is_none() { "; --ply N chooses another position" } else { "" };
+        writeln!(io::stdout(), "After move {ply} of {length}{hint}.")?;
+    }
+    Ok(board)
+}
+
+fn print_report(report: &Report, board: &Board, style: Style) -> io::Result<()> {
     for line in &report.lines {
         let score = match line.mate_in() {
             Some(plies) => format!("mate {plies}"),
             None => format!("{:+}", line.score),
         };
-        let moves: String = line.moves.iter().map(|mv| format!(" {mv}")).collect();
+        let moves = style.line_text(board, &line.moves).join(" ");
         let (depth, seconds, nodes) = (line.depth, report.elapsed.as_secs_f64(), report.nodes);
-        writeln!(io::stdout(), "{depth:>5} {score:>8} {seconds:>9.2} {nodes:>12} {moves}")?;
+        writeln!(io::stdout(), "{depth:>5} {score:>8} {seconds:>9.2} {nodes:>12}  {moves}")?;
     }
     Ok(())
 }

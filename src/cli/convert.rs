@@ -64,6 +64,7 @@ fn convert(args: &Args, out: &mut dyn Write) -> CommandResult {
         };
         for record in records.into_iter().flatten().chain(error) {
             let text = record.map_err(|error| error.to_string()).and_then(|record| {
+                super::setup::warn_of(&record);
                 record.write(args.to).map_err(|error| format!("{}: {error}", path.display()))
             });
             match text {

@@ -1,11 +1,12 @@
 //! The flags that choose a game, its rules and a position.
 
+use std::io::{self, Write};
+
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use crate::game::{Notation, SetupError};
-use crate::record::Overrides;
-use crate::variant::{Board, RULE_OPTIONS, RULE_SET, RuleOption, Rules, Variant};
+use crate::record::{GameRecord, Overrides, read_position};
+use crate::variant::{Board, Handicap, RULE_OPTIONS, RULE_SET, RuleOption, Rules, Variant};
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct GameFlag {
@@ -116,25 +117,48 @@ impl clap::FromArgMatches for GameArgs {
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct PositionArgs {
-    /// The position, in SFEN [default: the start of the game]
+    /// The position, in SFEN or XBoard's FEN [default: the start of the game]
     #[arg(long)]
     pub sfen: Option<String>,
+    /// Start from a handicap, by its English or Japanese name, such as bishop, 二枚落ち or 2-lions
+    #[arg(long, value_name = "NAME", conflicts_with = "sfen")]
+    pub handicap: Option<String>,
     /// Moves to play first, in USI notation
     #[arg(long, num_args = 1.., value_name = "MOVE")]
     pub moves: Vec<String>,
 }
 
 impl PositionArgs {
-    pub fn board(&self, rules: Rules) -> Result<Board, SetupError> {
-        let sfen = self.sfen.as_deref().unwrap_or("startpos").trim_start_matches('\u{feff}').trim();
+    pub fn board(&self, rules: Rules) -> Result<Board, String> {
+        let handicap =
+            self.handicap.as_deref().map(|name| handicap_sfen(name, rules)).transpose()?;
+        let sfen = handicap.as_deref().or(self.sfen.as_deref()).unwrap_or("startpos");
         // People paste a whole `position` line as often as a bare SFEN.
-        let has = |keyword| sfen.split_whitespace().any(|word| word == keyword);
-        let before = if has("sfen") || has("position") { "" } else { "sfen" };
+        let words = || sfen.trim_start_matches('\u{feff}').split_whitespace();
+        let has = |keyword| words().any(|word| word == keyword);
+        let before = if has("sfen") || has("fen") || has("position") { "" } else { "sfen" };
         let after = if has("moves") { "" } else { "moves" };
-        Board::parse(
-            rules,
-            &format!("{before} {sfen} {after} {}", self.moves.join(" ")),
-            Notation::Usi,
-        )
+        let text = format!("{before} {sfen} {after} {}", self.moves.join(" "));
+        read_position(&text, rules).map_err(|error| error.to_string())
+    }
+}
+
+fn handicap_sfen(name: &str, rules: Rules) -> Result<String, String> {
+    if let Some(board) = Handicap::find(rules.variant(), name).and_then(|it| it.board(rules)) {
+        return Ok(board.sfen());
+    }
+    let other = Variant::GAMES.into_iter().find(|&game| Handicap::find(game, name).is_some());
+    if let Some(game) = other.map(Variant::game_name) {
+        return Err(format!("'{name}' is a handicap of {game}: use --game {game}"));
+    }
+    let names: Vec<_> = Handicap::all(rules.variant()).iter().map(|it| it.english).collect();
+    let game = rules.variant().game_name();
+    Err(format!("unknown handicap '{name}': {game} has {}", names.join(", ")))
+}
+
+/// Says so if part of a record was left out.
+pub fn warn_of(record: &GameRecord) {
+    if let Some(warning) = record.warning() {
+        let _ = writeln!(io::stderr(), "warning: {warning}");
     }
 }

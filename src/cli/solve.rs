@@ -1,30 +1,26 @@
 //! `shishi solve`.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use super::progress::progress_bar;
-use super::setup::{GameArgs, PositionArgs};
+use super::setup::{PositionArgs, RecordArgs, warn_of};
 use super::shared::{CommandResult, ThreadArgs, parse_seconds};
-use crate::base::text::decode;
-use crate::game::{Mating, Notation, parse_position, position_lines};
+use crate::game::{Mating, Move, Notation};
 use crate::mate::{Solution, Solver, Verdict};
-use crate::variant::with_game;
-
-/// Room for some three million problems.
-const MAX_FILE_MEGABYTES: u64 = 256;
+use crate::record::Records;
+use crate::variant::{Board, Handicap, with_game};
 
 #[derive(clap::Args)]
-#[command(group(clap::ArgGroup::new("problems").args(["file", "sfen", "moves"]).multiple(true).required(true)))]
+#[command(group(clap::ArgGroup::new("problems").args(["files", "sfen", "handicap", "moves"]).multiple(true).required(true)))]
 pub struct Args {
-    /// A file with a position on each line, or - for standard input
-    #[arg(conflicts_with_all = ["sfen", "moves"])]
-    file: Option<PathBuf>,
+    /// Records, or files with a position on each line, or - for standard input
+    #[arg(value_name = "FILE", conflicts_with_all = ["sfen", "handicap", "moves"])]
+    files: Vec<PathBuf>,
     /// The most time for each problem
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = parse_seconds)]
     time: Duration,
@@ -37,7 +33,7 @@ pub struct Args {
     #[command(flatten)]
     threads: ThreadArgs,
     #[command(flatten)]
-    game: GameArgs,
+    game: RecordArgs,
     #[command(flatten)]
     position: PositionArgs,
 }
@@ -52,39 +48,58 @@ struct SolveSummary {
     nodes: u64,
 }
 
-pub fn run(args: Args) -> CommandResult {
-    let rules = args.game.rules;
-    match &args.file {
-        Some(path) => with_game!(rules, G, own => solve_file::<G>(&args, path, own)),
-        None => {
-            with_game!(args.position.board(rules)?.line(), line => solve_one(&args, line.position()))
-        }
-    }
+/// A game of a file, by its index there.
+struct Problem<'a> {
+    path: &'a Path,
+    records: &'a Records,
+    index: usize,
 }
 
-fn solve_one<G: Mating>(args: &Args, position: &G) -> CommandResult {
+pub fn run(args: Args) -> CommandResult {
+    if !args.files.is_empty() {
+        return solve_files(&args);
+    }
+    let board = args.position.board(args.game.rules()?)?;
     let (mut solver, start) = (Solver::new(args.hash as usize)?, Instant::now());
-    let solution = solve(args, &mut solver, position, &AtomicBool::new(false));
+    let solution = solve(&args, &mut solver, &board, &AtomicBool::new(false));
     let mut summary = SolveSummary::default();
     summary.add(&solution);
-    writeln!(io::stdout(), "{}", describe(position, &solution))?;
+    writeln!(io::stdout(), "{}", describe(&solution))?;
     Ok(summary.print(start.elapsed())?)
 }
 
-fn solve_file<G: Mating>(args: &Args, path: &Path, rules: G::Rules) -> CommandResult {
-    let text = read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-    let problems: Vec<_> = position_lines(&text).collect();
-    if problems.is_empty() {
-        return Err(format!("{} has no problems in it", path.display()).into());
+fn solve_files(args: &Args) -> CommandResult {
+    let (mut files, mut summary) = (Vec::new(), SolveSummary::default());
+    for path in &args.files {
+        let error = match Records::open(path, args.game.overrides) {
+            Ok(records) => {
+                files.push((path, records));
+                continue;
+            }
+            Err(error) if error.is_empty_file() => {
+                format!("{} has no problems in it", path.display())
+            }
+            Err(error) => error.to_string(),
+        };
+        if args.files.len() == 1 {
+            return Err(error.into());
+        }
+        summary.refused += 1;
+        writeln!(io::stderr(), "error: {error}")?;
     }
+    let problems = files.iter().flat_map(|(path, records)| {
+        (0..records.len()).map(move |index| Problem { path, records, index })
+    });
+    let problems: Vec<_> = problems.collect();
+    let total = problems.len() + summary.refused;
     let hash = args.hash as usize;
-    let threads = usize::from(args.threads.threads).min(problems.len()).min(hash);
+    let threads = usize::from(args.threads.threads).min(total).min(hash);
     let solvers = (0..threads).map(|_| Solver::new(hash / threads));
     let solvers = solvers.collect::<Result<Vec<_>, _>>()?;
 
     let progress = progress_bar("problems");
     progress.set_length(problems.len() as u64);
-    let (start, mut summary) = (Instant::now(), SolveSummary::default());
+    let start = Instant::now();
     let (next, cancelled) = (AtomicUsize::new(0), AtomicBool::new(false));
     let printed = ThreadArgs { threads: threads as u16 }.pool()?.in_place_scope(|scope| {
         let (sender, answers) = mpsc::channel();
@@ -93,12 +108,9 @@ fn solve_file<G: Mating>(args: &Args, path: &Path, rules: G::Rules) -> CommandRe
                 (sender.clone(), &problems, &next, &cancelled);
             scope.spawn(move |_| {
                 while let index = next.fetch_add(1, Ordering::Relaxed)
-                    && let Some(&(_, text)) = problems.get(index)
+                    && let Some(problem) = problems.get(index)
                 {
-                    let answer = parse_position::<G>(text, Notation::Usi, rules).map(|record| {
-                        let solution = solve(args, &mut solver, record.position(), cancelled);
-                        (describe(record.position(), &solution), solution)
-                    });
+                    let answer = problem.board().map(|it| solve(args, &mut solver, &it, cancelled));
                     if sender.send((index, answer)).is_err() {
                         return;
                     }
@@ -107,22 +119,22 @@ fn solve_file<G: Mating>(args: &Args, path: &Path, rules: G::Rules) -> CommandRe
         }
         drop(sender);
 
-        // Answers wait here until those of all earlier lines are out.
+        // Answers wait here until those of all earlier problems are out.
         let (mut waiting, mut due) = (BTreeMap::new(), 0);
         let printed = answers.into_iter().try_for_each(|(index, answer)| {
             progress.inc(1);
             waiting.insert(index, answer);
             while let Some(answer) = waiting.remove(&due) {
-                let number = problems[due].0;
+                let label = problems[due].label(args.files.len() > 1);
                 due += 1;
                 progress.suspend(|| match answer {
-                    Ok((text, solution)) => {
+                    Ok(solution) => {
                         summary.add(&solution);
-                        writeln!(io::stdout(), "{number}: {text}")
+                        writeln!(io::stdout(), "{label}: {}", describe(&solution))
                     }
                     Err(error) => {
                         summary.refused += 1;
-                        writeln!(io::stderr(), "error: line {number}: {error}")
+                        writeln!(io::stderr(), "error: {error}")
                     }
                 })?;
             }
@@ -136,47 +148,64 @@ fn solve_file<G: Mating>(args: &Args, path: &Path, rules: G::Rules) -> CommandRe
     summary.print(start.elapsed())?;
     match summary.refused {
         0 => Ok(()),
-        refused => Err(format!("{refused} of {} lines could not be read", problems.len()).into()),
+        refused => Err(format!("{refused} of {total} problems could not be read").into()),
     }
 }
 
-fn read(path: &Path) -> io::Result<String> {
-    let source: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    let (mut bytes, most) = (Vec::new(), MAX_FILE_MEGABYTES << 20);
-    if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
-        return Err(io::Error::other(format!("it is larger than {MAX_FILE_MEGABYTES} MB")));
+impl Problem<'_> {
+    /// A record's moves from a set-up position are the solution. Any others lead to the problem.
+    fn board(&self) -> Result<Board, String> {
+        let record =
+            self.records.get(self.index).expect("it was counted").map_err(|it| it.to_string())?;
+        let start = record.start();
+        let is_set_up =
+            || start.setup_text(Notation::Usi).is_some() && Handicap::of(start).is_none();
+        if !self.records.are_position_lines() && is_set_up() {
+            return Ok(start.clone());
+        }
+        warn_of(&record);
+        Ok(record.board())
     }
-    Ok(decode(&bytes).into_owned())
+
+    /// The line on which it starts.
+    fn label(&self, with_file: bool) -> String {
+        let line = self.records.line_number(self.index).expect("it was counted");
+        if with_file { format!("{}:{line}", self.path.display()) } else { line.to_string() }
+    }
 }
 
-fn solve<G: Mating>(
+fn solve(
     args: &Args,
     solver: &mut Solver,
-    position: &G,
+    board: &Board,
     cancelled: &AtomicBool,
-) -> Solution<G::Move> {
+) -> Solution<Move> {
     let start = Instant::now();
     let should_stop = || start.elapsed() >= args.time || cancelled.load(Ordering::Relaxed);
-    match args.any {
-        true => solver.solve_any(position, &should_stop),
-        false => solver.solve(position, &should_stop),
-    }
+    with_game!(board.line(), line => solve_position(solver, line.position(), args.any, &should_stop))
 }
 
-fn describe<G: Mating>(position: &G, solution: &Solution<G::Move>) -> String {
+fn solve_position<G: Mating>(
+    solver: &mut Solver,
+    position: &G,
+    takes_any: bool,
+    should_stop: &dyn Fn() -> bool,
+) -> Solution<Move> {
+    let solution = match takes_any {
+        true => solver.solve_any(position, should_stop),
+        false => solver.solve(position, should_stop),
+    };
+    solution.map(G::unpack_move)
+}
+
+fn describe(solution: &Solution<Move>) -> String {
     match &solution.verdict {
         Verdict::NoMate => "nomate".to_owned(),
         Verdict::Timeout => "timeout".to_owned(),
         Verdict::Mate(line) => {
             let shortest = if solution.is_shortest { " shortest" } else { "" };
-            let (mut text, mut position) =
-                (format!("mate {}{shortest} moves", line.len()), *position);
-            for &mv in line {
-                text = text + " " + &position.move_text(mv, Notation::Usi);
-                position = position.after(mv);
-            }
-            text
+            let moves: String = line.iter().map(|mv| format!(" {mv}")).collect();
+            format!("mate {}{shortest} moves{moves}", line.len())
         }
     }
 }

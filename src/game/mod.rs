@@ -42,7 +42,7 @@ pub use piece::{Piece, PieceKind, PieceNames};
 pub use piece_square::{DirtyPieces, PieceSquare};
 pub use rules::{Game, stage};
 pub use search::{CorrectionClass, Repetition, Searchable};
-pub use setup::{SetupError, parse_position, position_lines};
+pub use setup::{SetupError, parse_position};
 pub use square::Square;
 #[cfg(feature = "cli")]
 pub use training::Training;

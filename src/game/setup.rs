@@ -13,16 +13,6 @@ pub enum SetupError {
     Move { number: usize, error: MoveError },
 }
 
-/// The lines of a file of positions, numbered from 1, without blank ones and comments from `#` on.
-pub fn position_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = text.lines().flat_map(|line| line.split('\r')).map(|line| {
-        let line = line.split_once('#').map_or(line, |(before, _)| before);
-        // Files that were joined end to end have byte-order marks within.
-        line.trim_start_matches('\u{feff}').trim()
-    });
-    (1..).zip(lines).filter(|(_, line)| !line.is_empty())
-}
-
 /// Reads `[position] [startpos | [sfen | fen] POSITION] [moves] MOVE…`. The word `moves` is needed
 /// only after a `POSITION`. Moves past the end of the game are accepted.
 pub fn parse_position<G: Game>(
