@@ -22,10 +22,15 @@ impl Setup {
         Self { side: Colour::Sente, holds_the_rest: None, rules, cells, held: Vec::new() }
     }
 
-    /// Takes the squares and the side to move from `board`.
+    /// Takes the pieces and the side to move from `board`.
     pub fn copy(&mut self, board: &Board) {
         self.cells = board.squares().map(|square| board.piece_at(square)).collect();
         self.side = board.side();
+        for colour in Colour::BOTH {
+            for (kind, count) in board.hand(colour) {
+                self.hold(Piece { colour, kind }, count as u8);
+            }
+        }
     }
 
     /// `None` if the square is off the board.

@@ -23,6 +23,8 @@ pub struct Handicap {
     pub japanese: &'static str,
     /// The ranks that differ from the usual start, each after its index from the top.
     ranks: &'static [(usize, &'static str)],
+    /// As in SFEN.
+    hands: &'static str,
 }
 
 const fn row(
@@ -30,11 +32,11 @@ const fn row(
     japanese: &'static str,
     ranks: &'static [(usize, &'static str)],
 ) -> Handicap {
-    Handicap { english, japanese, ranks }
+    Handicap { english, japanese, ranks, hands: "-" }
 }
 
 #[rustfmt::skip]
-static SHOGI: [Handicap; 19] = [
+static SHOGI: [Handicap; 24] = [
     row("lance",         "香落ち",     &[(0, "lnsgkgsn1")]),
     row("right-lance",   "右香落ち",   &[(0, "1nsgkgsnl")]),
     row("both-lances",   "両香落ち",   &[(0, "1nsgkgsn1")]),
@@ -54,6 +56,11 @@ static SHOGI: [Handicap; 19] = [
     row("9-piece",       "九枚落ち",   &[(0, "4kg3"), (1, "9")]),
     row("10-piece",      "十枚落ち",   &[(0, "4k4"), (1, "9")]),
     row("naked-king",    "裸玉",       &[(0, "4k4"), (1, "9"), (2, "9")]),
+    Handicap { hands: "3p", ..row("3-pawns", "歩三兵", &[(0, "4k4"), (1, "9"), (2, "9")]) },
+    row("dragonfly",     "トンボ",       &[(0, "4k4")]),
+    row("dragonfly+l",   "トンボ＋香",   &[(0, "l3k3l")]),
+    row("dragonfly+nl",  "トンボ＋桂香", &[(0, "ln2k2nl")]),
+    row("taiko",         "太閤落ち",     &[(2, "p1ppppppp")]),
 ];
 
 /// These are lishogi's.
@@ -120,7 +127,7 @@ impl Handicap {
     fn sfen(&self, usual: &str) -> String {
         let mut ranks: Vec<_> = usual.split(['/', ' ']).take_while(|&field| field != "b").collect();
         self.ranks.iter().for_each(|&(index, rank)| ranks[index] = rank);
-        ranks.join("/") + " w -"
+        format!("{} w {}", ranks.join("/"), self.hands)
     }
 }
 
@@ -152,11 +159,8 @@ mod tests {
 
     #[test]
     fn a_handicap_of_n_pieces_lacks_n() {
-        for handicap in &SHOGI {
-            let Some(count) = handicap.english.split('-').find_map(|it| it.parse::<usize>().ok())
-            else {
-                continue;
-            };
+        for handicap in SHOGI.iter().filter(|it| it.english.ends_with("piece")) {
+            let count: usize = handicap.english.split('-').find_map(|it| it.parse().ok()).unwrap();
             let board = handicap.board(Variant::Shogi).unwrap();
             assert_eq!(board.squares().filter_map(|it| board.piece_at(it)).count(), 40 - count);
         }

@@ -109,6 +109,10 @@ impl<'a> Entry<'a> {
         }
     }
 
+    pub fn names_lishogi(self) -> bool {
+        matches!(self, Self::Header("場所", site) if site.contains("lishogi"))
+    }
+
     /// Whether the line is of the play, which follows the headers and the position.
     pub fn is_play(self) -> bool {
         matches!(

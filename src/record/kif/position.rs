@@ -13,6 +13,9 @@ use crate::variant::{Board, Handicap, Rules, Variant};
 const EVEN: [&str; 3] = ["", "平手", "本将棋"];
 pub const EVEN_CHU: [&str; 3] = ["中将棋", "chushogi", "chuushogi"];
 
+/// Ends the name of a handicap in which sente holds what gote gives up.
+const GAINED: char = '得';
+
 /// `head` is the lines before the play, and `first_mover` the side that the first move is marked for.
 pub fn read(
     head: &[(usize, Entry)],
@@ -23,11 +26,17 @@ pub fn read(
     let first_row = head.iter().find(|(_, entry)| matches!(entry, Entry::Row(_))).map(|it| it.0);
     let (mut ranks, mut has_hand, mut turn) = (0, [false; 2], None);
     let mut named = Board::new(rules);
+    let is_from_lishogi = head.iter().any(|&(_, entry)| entry.names_lishogi());
     for &(line, entry) in head {
         let unreadable = |what, text| RecordError::at(line, Cause::unreadable(what, text));
         match entry {
-            Entry::Handicap(name) => match Handicap::find(variant, name) {
-                Some(handicap) => named = handicap.board(rules).expect("it is of this game"),
+            Entry::Handicap(name) => match handicap(variant, name, is_from_lishogi) {
+                Some(handicap) => {
+                    named = handicap.board(rules).expect("it is of this game");
+                    if name.ends_with(GAINED) && first_row.is_none() {
+                        setup.holds_the_rest = Some(Colour::Sente);
+                    }
+                }
                 None if EVEN.contains(&name) || EVEN_CHU.contains(&name) => {}
                 // A board explains any name but that of another game.
                 None if first_row.is_some() && (name == "詰将棋" || !name.ends_with("将棋")) =>
@@ -63,6 +72,13 @@ pub fn read(
     }
     setup.side = turn.or(first_mover.filter(|_| ranks > 0)).unwrap_or(named.side());
     setup.build().map_err(refused)
+}
+
+fn handicap(variant: Variant, name: &str, is_from_lishogi: bool) -> Option<&'static Handicap> {
+    let name = name.replace(GAINED, "落ち");
+    // lishogi's three pieces take off the other lance.
+    let is_mirrored = is_from_lishogi && name == "三枚落ち";
+    Handicap::find(variant, if is_mirrored { "右三枚落ち" } else { &name })
 }
 
 /// Writers pad cells in many ways, so this reads tokens rather than columns.

@@ -21,6 +21,7 @@ fn recognises(line: &str) -> bool {
     match Entry::of(line) {
         Entry::Handicap(_) | Entry::Hand(..) | Entry::Heading | Entry::Unnumbered(_) => true,
         Entry::Header(key, _) => side(key).is_some(),
+        Entry::Remark => line.starts_with("#KIF version"),
         Entry::Row(text) => !text.is_ascii(),
         Entry::Numbered { body, .. } => starts_like_move(body) && !body.is_ascii(),
         _ => false,
@@ -34,9 +35,10 @@ fn entries<'a>(source: Source<'a>) -> impl Iterator<Item = (usize, Entry<'a>)> +
 /// Nothing need name chu, so it shows in a board, a handicap, or the way that a move is written.
 fn clues(source: Source) -> Clues {
     let (mut headers, mut variant, mut ranks) = (Headers::default(), None, 0);
-    let mut is_lishogi_dialect = true;
+    let (mut is_from_lishogi, mut is_lishogi_dialect) = (false, true);
     for (_, line) in source.lines() {
         match Entry::of(line) {
+            entry if entry.names_lishogi() => is_from_lishogi = true,
             Entry::Header(key, value) => headers.read(Keys::Kif, key, value),
             Entry::Handicap(name) if position::EVEN_CHU.contains(&name) => {
                 variant = Some(Variant::ChuClassic);
@@ -58,7 +60,6 @@ fn clues(source: Source) -> Clues {
         Variant::ChuClassic if is_lishogi_dialect => Variant::ChuLishogi,
         game => game,
     });
-    let is_from_lishogi = headers.get(Headers::SITE).is_some_and(|it| it.contains("lishogi"));
     if is_from_lishogi && headers.get(Headers::RULES).is_none() {
         headers.set(Headers::RULES, "lishogi");
     }
