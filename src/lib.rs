@@ -23,6 +23,7 @@
 #[cfg(feature = "cli")]
 mod arena;
 mod base;
+mod book;
 mod chu;
 #[cfg(feature = "cli")]
 mod cli;
@@ -41,6 +42,7 @@ mod variant;
 mod workloads;
 
 pub use base::{Colour, ResourceError, Score};
+pub use book::{Book, BookError, BookFault, BookMove};
 pub use engine::Engine;
 pub use game::{
     Move, MoveError, Outcome, Piece, PieceKind, PieceNames, PositionError, Reason, Square,

@@ -1,18 +1,14 @@
 //! `shishi convert`.
 
-use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::setup::RecordArgs;
-use super::shared::CommandResult;
+use super::shared::{CommandResult, MAX_ERRORS_SHOWN, records_in, refuse_input_as_output};
 use crate::base::file;
-use crate::record::{Format, Records};
-
-/// A file that is no record at all would otherwise get an error for each line.
-const MAX_ERRORS_SHOWN: usize = 20;
+use crate::record::Format;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,10 +35,7 @@ pub fn run(args: Args) -> CommandResult {
     let Some(path) = args.output.as_deref().filter(|&path| path != Path::new("-")) else {
         return convert(&args, &mut BufWriter::new(io::stdout().lock()));
     };
-    let real = |path: &Path| fs::canonicalize(path).ok();
-    if real(path).is_some() && args.files.iter().any(|input| real(input) == real(path)) {
-        return Err(format!("{} is an input: choose another --output", path.display()).into());
-    }
+    refuse_input_as_output(&args.files, path)?;
     let mut bytes = Vec::new();
     let converted = convert(&args, &mut bytes);
     // Part of the games is worth having, but not in place of a file that may hold them all.
@@ -58,11 +51,7 @@ pub fn run(args: Args) -> CommandResult {
 fn convert(args: &Args, out: &mut dyn Write) -> CommandResult {
     let (mut written, mut refused) = (0, 0);
     for path in &args.files {
-        let (records, error) = match Records::open(path, args.game.overrides) {
-            Ok(records) => (Some(records), None),
-            Err(error) => (None, Some(Err(error))),
-        };
-        for record in records.into_iter().flatten().chain(error) {
+        for record in records_in(path, args.game.overrides) {
             let text = record.map_err(|error| error.to_string()).and_then(|record| {
                 super::setup::warn_of(&record);
                 record.write(args.to).map_err(|error| format!("{}: {error}", path.display()))

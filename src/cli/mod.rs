@@ -2,6 +2,7 @@
 
 mod analyse;
 mod bench;
+mod book;
 mod calibrate;
 mod convert;
 mod datagen;
@@ -54,6 +55,8 @@ enum Command {
     Perft(perft::Args),
     /// Solve mating problems
     Solve(solve::Args),
+    /// Make an opening book from game records
+    Book(book::Args),
     /// Play a match or a tournament between engines
     Match(tournament::Args),
     /// Play games against itself, to train on
@@ -88,6 +91,7 @@ fn run(cli: Cli) -> CommandResult {
         Some(Command::Analyse(args)) => on_large_stack(|| analyse::run(args)),
         Some(Command::Bench(args)) => on_large_stack(|| bench::run(args)),
         Some(Command::Convert(args)) => convert::run(args),
+        Some(Command::Book(args)) => book::run(args),
         Some(Command::Perft(args)) => perft::run(args),
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Match(args)) => tournament::run(args),

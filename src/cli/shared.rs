@@ -1,14 +1,20 @@
 //! Types, flags and output that several commands have in common.
 
 use std::error::Error;
+use std::fs;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::record::{GameRecord, Overrides, RecordError, Records};
 use crate::search::STACK_BYTES;
 
 /// The error is printed as one line, so it names its cause.
 pub type CommandResult = Result<(), Box<dyn Error>>;
 pub type SendError = Box<dyn Error + Send + Sync>;
+
+/// A file that is no record at all would otherwise get an error for each line.
+pub const MAX_ERRORS_SHOWN: usize = 20;
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct ThreadArgs {
@@ -26,6 +32,26 @@ impl ThreadArgs {
 
 pub fn parse_seconds(text: &str) -> Result<Duration, SendError> {
     Ok(Duration::try_from_secs_f64(text.trim().parse()?)?)
+}
+
+/// Each game of a file. A file that cannot be read counts as one game that cannot.
+pub fn records_in(
+    path: &Path,
+    overrides: Overrides,
+) -> impl Iterator<Item = Result<GameRecord, RecordError>> {
+    let (records, error) = match Records::open(path, overrides) {
+        Ok(records) => (Some(records), None),
+        Err(error) => (None, Some(Err(error))),
+    };
+    records.into_iter().flatten().chain(error)
+}
+
+pub fn refuse_input_as_output(inputs: &[PathBuf], output: &Path) -> CommandResult {
+    let real = |path: &Path| fs::canonicalize(path).ok();
+    if real(output).is_some() && inputs.iter().any(|input| real(input) == real(output)) {
+        return Err(format!("{} is an input: choose another --output", output.display()).into());
+    }
+    Ok(())
 }
 
 /// The last line of `perft` and `bench`, as OpenBench reads it.

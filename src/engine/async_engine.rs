@@ -14,6 +14,7 @@ use super::resources::Resources;
 use super::run::run;
 use super::search_thread::SearchThread;
 use crate::base::ResourceError;
+use crate::book::{Book, BookError, BookMove};
 use crate::game::{Move, Notation, SetupError, Strictness};
 use crate::nnue::NetworkError;
 use crate::search::{Clock, Control, LagMeter};
@@ -45,6 +46,9 @@ pub struct AsyncEngine {
     searched: Arc<Board>,
     stale: bool,
     game_refused: bool,
+    book: Option<Book>,
+    /// Why the book was put aside, until the client is told.
+    book_error: Option<BookError>,
     lag_meter: LagMeter,
     thread: SearchThread,
     post: Arc<dyn Fn(Message) + Send + Sync>,
@@ -74,6 +78,8 @@ impl AsyncEngine {
             board,
             stale: false,
             game_refused: false,
+            book: None,
+            book_error: None,
             lag_meter: LagMeter::default(),
             thread,
             post: Arc::new(post),
@@ -149,6 +155,34 @@ impl AsyncEngine {
         };
         self.thread.run(|resources| resources.searcher().set_network(network));
         game
+    }
+
+    /// Opens a book for the jobs that start from now on. With no path, or after an
+    /// [error](Self::take_book_error), there is none.
+    pub fn set_book(&mut self, path: Option<&Path>) {
+        self.book = None;
+        match path.map(Book::open).transpose() {
+            Ok(book) => self.book = book,
+            Err(error) => self.book_error = Some(error),
+        }
+    }
+
+    /// What the book has for the board.
+    pub fn book_moves(&mut self) -> Vec<BookMove> {
+        if self.is_stale() { Vec::new() } else { self.look_up(&self.board.clone()) }
+    }
+
+    fn look_up(&mut self, board: &Board) -> Vec<BookMove> {
+        let found = self.book.as_mut().map_or(Ok(Vec::new()), |book| book.moves(board));
+        found.unwrap_or_else(|error| {
+            (self.book, self.book_error) = (None, Some(error));
+            Vec::new()
+        })
+    }
+
+    /// Tells, once, why a book was put aside. That may happen whenever it is opened or consulted.
+    pub fn take_book_error(&mut self) -> Option<BookError> {
+        self.book_error.take()
     }
 
     /// Drops what earlier searches learnt.
@@ -234,7 +268,11 @@ impl AsyncEngine {
             && go.after.is_none_or(|mv| board.play_as(mv, Strictness::Client).is_ok());
         self.searched = Arc::new(board);
         let board = is_known.then(|| Arc::clone(&self.searched));
-        let job = Job { go, options: self.options, constraints: self.constraints, control };
+        let (options, constraints) = (self.options, self.constraints);
+        let mut job = Job { go, options, constraints, control, book_moves: Vec::new() };
+        if let Some(board) = board.as_deref().filter(|_| job.may_use_book()) {
+            job.book_moves = self.look_up(board);
+        }
         self.thread.run(move |resources| {
             let send = |reply| post(Message { job: number, reply });
             let answer =

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::constraints::Constraints;
 use super::options::Options;
 use super::resources::Resources;
+use crate::book::BookMove;
 use crate::game::Move;
 use crate::search::{Control, Limits};
 
@@ -22,8 +23,9 @@ pub enum Mode {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Task {
-    /// Choose a move: one of `search_moves`, if any of those is legal.
-    Search { limits: Limits, search_moves: Vec<Move> },
+    /// Choose a move: one of `search_moves`, if any of those is legal. A client that `seeks_mate`
+    /// wants it searched for, and not taken from the book.
+    Search { limits: Limits, search_moves: Vec<Move>, seeks_mate: bool },
     /// Look for a mate by checks alone.
     Mate { time: Option<Duration> },
     /// Count the lines of this length.
@@ -44,12 +46,21 @@ pub(super) struct Job {
     pub options: Options,
     pub constraints: Constraints,
     pub control: Arc<Control>,
+    /// What the opening book offers, if the job [may use it](Self::may_use_book).
+    pub book_moves: Vec<BookMove>,
 }
 
 impl Job {
     /// Whether the best move is wanted for its own sake, and will not be played.
     pub fn is_analysis(&self) -> bool {
         self.go.mode == Mode::Analyse || self.options.analyse_mode
+    }
+
+    pub fn may_use_book(&self) -> bool {
+        matches!(self.go.task, Task::Search { seeks_mate: false, .. })
+            && self.options.own_book
+            && self.options.tsume_attacker.is_none()
+            && !self.is_analysis()
     }
 
     /// Gives the search its table back, unless the solver is the likelier to need the memory next.

@@ -4,6 +4,7 @@
 //! game for a protocol.
 
 mod async_engine;
+mod book_move;
 mod constraints;
 mod job;
 mod options;

@@ -19,6 +19,7 @@ pub struct Options {
     pub hash_megabytes: i32,
     pub threads: i32,
     pub ponder: bool,
+    pub own_book: bool,
     pub multi_pv: i32,
     pub level: i32,
     /// How far below the best an opening move may score and still be played.
@@ -45,6 +46,7 @@ impl Default for Options {
             hash_megabytes: 64,
             threads: 1,
             ponder: false,
+            own_book: true,
             multi_pv: 1,
             level: MAX_LEVEL,
             variety: 0,

@@ -23,7 +23,7 @@ pub(super) fn run(
         };
     };
     with_game!(board.line(), line => match &job.go.task {
-        Task::Search { limits, search_moves } => {
+        Task::Search { limits, search_moves, .. } => {
             Answer::Decision(think::decide(job, line, *limits, search_moves, resources, report))
         }
         Task::Mate { time } => {

@@ -6,8 +6,8 @@ use super::options::Options;
 use super::points::publish;
 use super::reply::Decision;
 use super::resources::Resources;
-use super::solve;
 use super::strength::Strength;
+use super::{book_move, solve};
 use crate::base::isa::Plain;
 use crate::game::{Disputes, GameLine, Mating, Move};
 use crate::nnue::ScoreScale;
@@ -39,6 +39,9 @@ pub(super) fn decide<G: Playable + Mating + Disputes>(
     }
     if let Some(mv) = solve::tsume_move(job, &position, &root_moves, limits, resources, report) {
         return Decision::Move { best: G::unpack_move(mv), ponder: None };
+    }
+    if let Some(decision) = book_move::decide(job, game, &root_moves, report) {
+        return decision;
     }
 
     if limits.clock.is_none() && limits.move_time.is_none() {

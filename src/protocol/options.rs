@@ -14,8 +14,6 @@ pub const MAX_HASH_MEGABYTES: i32 = 1 << 20;
 pub const MAX_THREADS: i32 = 512;
 pub const FIRST_RANK: &str = "First rank";
 
-/// The one option that is not part of [`Options`], since setting it reads a file.
-const EVAL_FILE: &str = "EvalFile";
 /// Names that are accepted but not declared, since a client that saw both would set both.
 const ALIASES: &[(&str, &str)] = &[("USI_MultiPV", "MultiPV")];
 /// How USI and UCI write an empty string.
@@ -28,6 +26,16 @@ pub enum OptionError {
     #[error("{name} takes {expected}, not '{value}'")]
     Value { name: String, expected: String, value: String },
 }
+
+/// The options that are not part of [`Options`], since setting them reads a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileOption {
+    Eval,
+    Book,
+}
+
+const FILE_OPTIONS: [(&str, FileOption); 2] =
+    [("BookFile", FileOption::Book), ("EvalFile", FileOption::Eval)];
 
 #[derive(Clone)]
 enum OptionKind {
@@ -65,6 +73,7 @@ const OPTIONS: &[EngineOption] = {
         named(["USI_Hash", "Hash", ""], Spin(1..=MAX_HASH_MEGABYTES, |o| &mut o.hash_megabytes)),
         named(["Threads", "Threads", ""], Spin(1..=MAX_THREADS, |o| &mut o.threads)),
         named(["USI_Ponder", "Ponder", ""], Check(|o| &mut o.ponder)),
+        named(["USI_OwnBook", "OwnBook", "OwnBook"], Check(|o| &mut o.own_book)),
         shared("MultiPV", Spin(1..=800, |o| &mut o.multi_pv)),
         shared("Level", Spin(1..=MAX_LEVEL, |o| &mut o.level)),
         shared("Variety", Spin(0..=200, |o| &mut o.variety)),
@@ -103,15 +112,15 @@ pub fn declarations(dialect: Dialect) -> impl Iterator<Item = String> {
             _ => format!("option name {name} type {}", option.kind.widget(defaults).usi_form()),
         })
     });
-    declared.chain([match dialect {
-        Dialect::Usi => format!("option name {EVAL_FILE} type filename default {EMPTY}"),
-        Dialect::Uci => format!("option name {EVAL_FILE} type string default {EMPTY}"),
-        Dialect::XBoard => format!("feature option=\"{EVAL_FILE} -file \""),
-    }])
+    declared.chain(FILE_OPTIONS.map(|(name, _)| match dialect {
+        Dialect::Usi => format!("option name {name} type filename default {EMPTY}"),
+        Dialect::Uci => format!("option name {name} type string default {EMPTY}"),
+        Dialect::XBoard => format!("feature option=\"{name} -file \""),
+    }))
 }
 
-pub fn is_eval_file(name: &str) -> bool {
-    is_same_word(name, EVAL_FILE)
+pub fn file_option(name: &str) -> Option<FileOption> {
+    FILE_OPTIONS.into_iter().find(|(own, _)| is_same_word(name, own)).map(|(_, option)| option)
 }
 
 pub fn is_variant(name: &str) -> bool {
@@ -122,8 +131,9 @@ fn is_among(name: &str, names: &[&str]) -> bool {
     names.iter().any(|known| !known.is_empty() && is_same_word(name, known))
 }
 
-/// The file that a value of `EvalFile` names, if any. Windows copies a path with quotes around it.
-pub fn eval_file(value: &str) -> Option<&Path> {
+/// The file that the value of a [`FileOption`] names, if any. Windows copies a path with quotes
+/// around it.
+pub fn path(value: &str) -> Option<&Path> {
     let path = value.trim_matches('"');
     (!path.is_empty() && path != EMPTY).then(|| Path::new(path))
 }
@@ -250,8 +260,8 @@ mod tests {
             for line in declarations(dialect) {
                 let words: Vec<_> = line.split(' ').collect();
                 assert_eq!((words[3], words[5]), ("type", "default"), "{line}");
-                if is_eval_file(words[2]) {
-                    assert_eq!(eval_file(words[6]), None);
+                if file_option(words[2]).is_some() {
+                    assert_eq!(path(words[6]), None);
                 } else {
                     assert_eq!(with_value(defaults, words[2], words[6]), Ok(defaults), "{line}");
                 }

@@ -57,6 +57,8 @@ pub struct GoArgs {
     pub perft: Option<u32>,
     /// Solve a mating problem, within `limits.move_time`.
     pub mate: bool,
+    /// The limit of an ordinary search is the length of a mate.
+    pub seeks_mate: bool,
     /// Why some words were skipped.
     pub complaints: Vec<String>,
 }
@@ -170,7 +172,10 @@ impl GoArgs {
             "depth" => limits.depth = Some((amount? as u32).max(1)),
             "nodes" => limits.nodes = Some((amount? as u64).max(1)),
             // UCI counts the moves of a mate, and expects an ordinary search.
-            "mate" => limits.depth = Some((amount? as u32).max(1).saturating_mul(2)),
+            "mate" => {
+                limits.depth = Some((amount? as u32).max(1).saturating_mul(2));
+                self.seeks_mate = true;
+            }
             _ => return Err(format!("unknown limit '{word}'")),
         }
         Ok(())

@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use super::clients::Needs;
 use super::dialect::Dialect;
-use super::options;
+use super::options::{self, FileOption};
 use super::output::{Output, printable};
 use super::session::{Event, Session};
 use crate::base::Colour;
@@ -60,6 +60,7 @@ impl Session for Usi {
         while !self.is_over() {
             let Some(command) = self.next_command() else { break };
             self.execute(command);
+            self.report_book_error();
         }
     }
 
@@ -156,16 +157,10 @@ impl Usi {
     }
 
     fn set_option(&mut self, name: &str, value: &str) {
-        if options::is_eval_file(name) {
-            match self.engine.set_network(options::eval_file(value)) {
-                Ok(Some(game)) if !game.is_same_game(self.engine.options().rules.variant()) => self
-                    .refuse(format_args!(
-                        "{value}: the network is for the other game, and waits until that is chosen"
-                    )),
-                Ok(_) => {}
-                Err(why) => self.refuse(why),
-            }
-            return;
+        match options::file_option(name) {
+            Some(FileOption::Eval) => return self.set_network(value),
+            Some(FileOption::Book) => return self.engine.set_book(options::path(value)),
+            None => {}
         }
         let changed = options::with_value(*self.engine.options(), name, value);
         if options::is_variant(name) {
@@ -173,6 +168,17 @@ impl Usi {
         }
         match changed {
             Ok(options) => self.engine.configure(options).unwrap_or_else(|why| self.refuse(why)),
+            Err(why) => self.refuse(why),
+        }
+    }
+
+    fn set_network(&mut self, value: &str) {
+        match self.engine.set_network(options::path(value)) {
+            Ok(Some(game)) if !game.is_same_game(self.engine.options().rules.variant()) => self
+                .refuse(format_args!(
+                    "{value}: the network is for the other game, and waits until that is chosen"
+                )),
+            Ok(_) => {}
             Err(why) => self.refuse(why),
         }
     }
@@ -197,7 +203,7 @@ impl Usi {
         let (task, mode) = match args.perft {
             Some(depth) => (Task::Perft { depth }, Mode::Play),
             None if args.mate => (Task::Mate { time: limits.move_time }, Mode::Play),
-            None => (Task::Search { limits, search_moves }, mode),
+            None => (Task::Search { limits, search_moves, seeks_mate: args.seeks_mate }, mode),
         };
         let limited = match task {
             Task::Search { .. } => mode != Mode::Analyse && limits != Limits::default(),
@@ -270,6 +276,14 @@ impl Usi {
         if self.engine.is_stale() {
             let refused = if self.engine.is_game_refused() { "variant" } else { "position" };
             self.output.line(format_args!("info string the last {refused} was not accepted"));
+        }
+    }
+
+    /// Not as an `error`, at which a match runner may give up on the engine.
+    fn report_book_error(&mut self) {
+        if let Some(cause) = self.engine.take_book_error() {
+            self.output
+                .line(format_args!("info string the book is not used: {}", printable(cause)));
         }
     }
 

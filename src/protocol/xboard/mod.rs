@@ -12,10 +12,11 @@ mod time_control;
 
 use std::collections::VecDeque;
 use std::fmt::Display;
+use std::path::Path;
 use std::time::Instant;
 
 use super::clients::Needs;
-use super::options::{self, FIRST_RANK, MAX_HASH_MEGABYTES, MAX_THREADS};
+use super::options::{self, FIRST_RANK, FileOption, MAX_HASH_MEGABYTES, MAX_THREADS};
 use super::output::Output;
 use super::session::{Event, Session};
 use crate::base::Colour;
@@ -78,8 +79,12 @@ impl Session for XBoard {
             }
         }
         while !self.is_over() {
-            let Some(command) = self.next_command() else { return self.use_idle_time() };
+            let Some(command) = self.next_command() else {
+                self.use_idle_time();
+                return self.report_book_error();
+            };
             self.execute(command);
+            self.report_book_error();
         }
     }
 
@@ -163,7 +168,10 @@ impl XBoard {
             }
             Command::Status => self.status(),
             Command::Hint => self.hint(),
-            Command::Book => self.output.line(" There is no opening book.\n"),
+            Command::Book => {
+                let moves = self.engine.book_moves();
+                self.output.line(text::book(self.engine.board(), &moves, self.ranks()));
+            }
             Command::Post(post) => self.post = post,
             Command::Ponder(ponder) => self.configure(Options { ponder, ..options }),
             Command::Memory(megabytes) => {
@@ -226,17 +234,32 @@ impl XBoard {
     }
 
     fn set_option(&mut self, name: &str, value: &str) {
-        if options::is_eval_file(name) {
-            // XBoard names the game only after the options, so a network for either will do.
-            self.abandon();
-            if let Err(error) = self.engine.set_network(options::eval_file(value)) {
-                self.say(format_args!("tellusererror {error}"));
-            }
-            return;
+        if let Some(option) = options::file_option(name) {
+            return self.set_file(option, options::path(value));
         }
         match options::with_value(*self.engine.options(), name, value) {
             Ok(options) => self.configure(options),
             Err(error) => self.say(format_args!("tellusererror {error}")),
+        }
+    }
+
+    /// XBoard names the game only after the options, so a file for either will do.
+    fn set_file(&mut self, option: FileOption, path: Option<&Path>) {
+        self.abandon();
+        match option {
+            FileOption::Book => self.engine.set_book(path),
+            FileOption::Eval => {
+                if let Err(error) = self.engine.set_network(path) {
+                    self.say(format_args!("tellusererror {error}"));
+                }
+            }
+        }
+    }
+
+    /// Not by `tellusererror`, at which a match runner may give up on the engine.
+    fn report_book_error(&mut self) {
+        if let Some(cause) = self.engine.take_book_error() {
+            self.say(format_args!("telluser The book is not used: {cause}"));
         }
     }
 

@@ -89,7 +89,7 @@ impl XBoard {
             Activity::Pondering => (Mode::Ponder, self.expected),
             Activity::Analysing => (Mode::Analyse, None),
         };
-        let task = Task::Search { limits, search_moves: Vec::new() };
+        let task = Task::Search { limits, search_moves: Vec::new(), seeks_mate: false };
         self.engine.start(Go { task, mode, after }, since);
         self.activity = Some(activity);
     }

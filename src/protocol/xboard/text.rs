@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use super::ranks::Ranks;
 use crate::base::Colour;
+use crate::book::BookMove;
 use crate::game::{Move, Notation, Outcome, Reason};
 use crate::protocol::dialect::{Dialect, ENGINE_NAME};
 use crate::protocol::options;
@@ -42,6 +43,18 @@ pub fn engine_move(board: &Board, mv: Move, ranks: Ranks) -> String {
 
 pub fn hint(board: &Board, mv: Move, ranks: Ranks) -> String {
     format!("Hint: {}", ranks.write(&board.move_text(mv, Notation::XBoard)))
+}
+
+/// The answer to `bk`: lines that begin with a space, and then an empty one.
+pub fn book(board: &Board, moves: &[BookMove], ranks: Ranks) -> String {
+    let line = |&BookMove { mv, score, count, .. }: &BookMove| {
+        let mv = ranks.write(&board.move_text(mv, Notation::XBoard));
+        format!(" {mv} score {score} count {count}\n")
+    };
+    match moves {
+        [] => " No book moves.\n".to_owned(),
+        _ => moves.iter().map(line).collect(),
+    }
 }
 
 /// `supposed` is the opponent's move, while the engine ponders on it.
