@@ -19,7 +19,7 @@ fn the_greeting_declares_the_options() {
         "USI_Variant type combo default shogi var shogi var chushogi",
         "Rules type combo default lishogi var classic var lishogi",
         "Impasse type combo default 27-point var 27-point var 24-point var try-rule var none",
-        "Level type spin default 20 min 1 max 20",
+        "Level type spin default 20 min 0 max 20",
         "USI_OwnBook type check default true",
         "BookFile type filename default <empty>",
         "Contempt type spin default 0 min -200 max 200",

@@ -239,12 +239,12 @@ fn a_refused_position_is_never_searched() {
 
 #[test]
 fn errors_name_their_cause_without_words_that_xboard_takes_for_a_crash() {
-    let lines = run("xboard\nfile not found\nvariant dai\nlevel 1\noption Level=0");
+    let lines = run("xboard\nfile not found\nvariant dai\nlevel 1\noption Level=21");
     let expected = [
         "Error (unknown command): file not_found",
         "Error (unsupported variant): dai",
         "Error (expected moves, time and increment): level 1",
-        "tellusererror Level takes a number from 1 to 20, not '0'",
+        "tellusererror Level takes a number from 0 to 20, not '21'",
     ];
     assert_eq!(lines, expected);
 }

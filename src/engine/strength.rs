@@ -2,16 +2,21 @@
 //!
 //! A low level errs as a person does. It looks only a few moves ahead, so it walks into tactics,
 //! and it wavers among the moves that seem good at that depth. It never plays one that it saw lose.
+//! Level 0 also overlooks most of its moves, be they a mate or the rescue of a piece.
 
 use fastrand::Rng;
 
 use super::options::{MAX_LEVEL, Options};
 use crate::base::Score;
 use crate::base::score::WON;
+use crate::game::Searchable;
 use crate::search::Limits;
 
 /// `Variety` applies to this many plies from the set-up. Games have parted ways by then.
 const OPENING_PLIES: usize = 32;
+/// How likely level 0 is to notice a capture or promotion, and any other move.
+const NOTICES_NOISY: f32 = 0.5;
+const NOTICES_QUIET: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Strength {
@@ -29,6 +34,24 @@ impl Strength {
         Self { level: options.level, margin: variety.max(3 * handicap * handicap / 2) }
     }
 
+    /// The few safe moves that catch a beginner's eye. `None` if all of `moves` are to be searched.
+    pub fn noticed<G: Searchable>(
+        self,
+        position: &G,
+        moves: &[G::Move],
+        rng: &mut Rng,
+    ) -> Option<Vec<G::Move>> {
+        if self.level > 0 {
+            return None;
+        }
+        let mut noticed = position.safe_moves();
+        noticed.retain(|mv| moves.contains(mv));
+        let surely = rng.choice(noticed.iter().copied())?;
+        let odds = |mv| if position.is_noisy(mv) { NOTICES_NOISY } else { NOTICES_QUIET };
+        noticed.retain(|&mv| mv == surely || rng.f32() < odds(mv));
+        Some(noticed)
+    }
+
     /// How many moves need an exact score.
     pub fn candidates(self) -> usize {
         match (self.margin, self.level) {
@@ -44,7 +67,7 @@ impl Strength {
         if self.level == MAX_LEVEL {
             return limits;
         }
-        let depth = (self.level as u32).div_ceil(2);
+        let depth = (self.level as u32).div_ceil(2).max(1);
         let nodes = 1000 << (self.level / 2);
         Limits {
             depth: Some(limits.depth.map_or(depth, |asked| asked.min(depth))),
@@ -103,7 +126,7 @@ mod tests {
 
     #[test]
     fn each_level_sees_as_far_and_errs_less_than_the_one_below() {
-        for (lower, higher) in (1..MAX_LEVEL - 1).map(|n| (level(n), level(n + 1))) {
+        for (lower, higher) in (0..MAX_LEVEL - 1).map(|n| (level(n), level(n + 1))) {
             let [low, high] = [lower, higher].map(|level| level.restrict(Limits::default()));
             assert!(high.depth >= low.depth && high.soft_nodes >= low.soft_nodes);
             assert!(higher.margin < lower.margin);

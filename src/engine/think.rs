@@ -11,7 +11,7 @@ use super::{book_move, solve};
 use crate::base::isa::Plain;
 use crate::game::{Disputes, GameLine, Mating, Move};
 use crate::nnue::ScoreScale;
-use crate::search::{Limits, Playable, Report, Request};
+use crate::search::{Limits, Playable, Report, Request, Searcher};
 
 pub(super) fn decide<G: Playable + Mating + Disputes>(
     job: &Job,
@@ -21,7 +21,7 @@ pub(super) fn decide<G: Playable + Mating + Disputes>(
     resources: &mut Resources,
     report: &dyn Fn(Report),
 ) -> Decision {
-    let (position, options) = (*game.position(), &job.options);
+    let position = *game.position();
     let analysing = job.is_analysis();
     let is_lost = position.decided().is_some_and(|end| end.winner == Some(!position.side()));
     if is_lost && job.constraints.may_resign {
@@ -47,10 +47,23 @@ pub(super) fn decide<G: Playable + Mating + Disputes>(
     if limits.clock.is_none() && limits.move_time.is_none() {
         job.reclaim_memory(resources);
     }
+    let decision = search(job, game, root_moves, limits, resources.searcher(), report);
+    if declares { Decision::Declare } else { decision }
+}
 
+/// Searches at the strength that the options call for.
+fn search<G: Playable>(
+    job: &Job,
+    game: &GameLine<G>,
+    root_moves: Vec<G::Move>,
+    limits: Limits,
+    searcher: &mut Searcher,
+    report: &dyn Fn(Report),
+) -> Decision {
+    let (position, options, analysing) = (game.position(), &job.options, job.is_analysis());
     let unit =
         if job.constraints.has_xboard_graph { G::XBOARD_POINTS_UNIT } else { G::POINTS_UNIT };
-    let scale = ScoreScale::new(&position, unit);
+    let scale = ScoreScale::new(position, unit);
     let strength = if analysing {
         Strength::FULL
     } else {
@@ -72,20 +85,26 @@ pub(super) fn decide<G: Playable + Mating + Disputes>(
         state.lines.truncate(shown);
         report(state);
     };
-    let mut result = resources.searcher().search(request, &job.control, &mut show);
+    let resigns = |result: &Report<G::Move>| {
+        job.constraints.may_resign
+            && !analysing
+            && options.resigns_at(scale.to_points(result.lines[0].score), unit)
+    };
+
+    let mut rng = fastrand::Rng::new();
+    let glance = strength.noticed(position, &request.root_moves, &mut rng).map(|root_moves| {
+        searcher.search(Request { root_moves, ..request.clone() }, &job.control, &mut show)
+    });
+    // Even a beginner looks at every move before giving up.
+    let mut result = glance
+        .filter(|glance| !resigns(glance))
+        .unwrap_or_else(|| searcher.search(request, &job.control, &mut show));
+    let gives_up = resigns(&result);
 
     let scores: Vec<_> = result.lines.iter().map(|line| line.score).collect();
-    let chosen = strength.choose(&scores, &mut fastrand::Rng::new());
-    result.lines[..=chosen].rotate_right(1);
+    result.lines[..=strength.choose(&scores, &mut rng)].rotate_right(1);
     show(&result);
-
-    if declares {
-        return Decision::Declare;
-    }
-    if job.constraints.may_resign
-        && !analysing
-        && options.resigns_at(scale.to_points(scores[0]), unit)
-    {
+    if gives_up {
         return Decision::Resign;
     }
     let pv = &result.lines[0].moves;

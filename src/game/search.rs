@@ -1,6 +1,7 @@
 //! What a search needs of a game beyond its rules.
 
-use super::{Game, PieceSquare};
+use super::{Game, PieceSquare, stage};
+use crate::base::isa::Plain;
 use crate::base::{Isa, Score};
 
 /// What coming back to an earlier board is worth to the side that is to move there.
@@ -80,6 +81,14 @@ pub trait Searchable: Game {
 
     /// Whether a legal move leaves the mover's king safe, or takes the last enemy royal.
     fn is_safe<I: Isa>(&self, isa: I, mv: Self::Move, in_check: bool) -> bool;
+
+    /// The [safe](Self::is_safe) moves of the noisy and the quiet stage, for code that is not hot.
+    fn safe_moves(&self) -> Vec<Self::Move> {
+        let (mut moves, in_check) = (Vec::new(), self.in_check(Plain));
+        self.generate::<{ stage::NOISY | stage::QUIET }, _>(Plain, &mut moves);
+        moves.retain(|&mv| self.is_safe(Plain, mv, in_check));
+        moves
+    }
 
     /// Plays a null move. The side to move is not in check.
     fn apply_null<I: Isa>(&mut self, isa: I);

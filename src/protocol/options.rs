@@ -75,7 +75,7 @@ const OPTIONS: &[EngineOption] = {
         named(["USI_Ponder", "Ponder", ""], Check(|o| &mut o.ponder)),
         named(["USI_OwnBook", "OwnBook", "OwnBook"], Check(|o| &mut o.own_book)),
         shared("MultiPV", Spin(1..=800, |o| &mut o.multi_pv)),
-        shared("Level", Spin(1..=MAX_LEVEL, |o| &mut o.level)),
+        shared("Level", Spin(0..=MAX_LEVEL, |o| &mut o.level)),
         shared("Variety", Spin(0..=200, |o| &mut o.variety)),
         shared("MoveOverhead", Spin(0..=10_000, |o| &mut o.overhead_ms)),
         named(["", "", "Resign"], Check(|o| &mut o.resign)),
@@ -290,7 +290,7 @@ mod tests {
         assert_eq!(refusal("", "1"), OptionError::Unknown(String::new()));
         assert_eq!(
             refusal("Level", "21").to_string(),
-            "Level takes a number from 1 to 20, not '21'"
+            "Level takes a number from 0 to 20, not '21'"
         );
         assert_eq!(refusal("Rules", "").to_string(), "Rules takes one of classic, lishogi, not ''");
     }
