@@ -1,6 +1,6 @@
 //! Chu behind the traits that the search and everything above it use.
 
-use super::piece_table::{NAMES, Tier};
+use super::piece_table::{Class, NAMES, Tier};
 use super::square::{Direction, Square};
 use super::{
     Bitboard, Chu, Move, Piece, Rules, ending, movegen, notation, ordering, position, square, star,
@@ -58,6 +58,10 @@ impl Game for Chu {
     fn piece_at(&self, square: game::Square) -> Option<game::Piece> {
         let piece = Some(self.piece_on(Square::packed(square)?)).filter(|piece| piece.is_some())?;
         Some(game::Piece { colour: piece.colour(), kind: NAMES[piece.kind()].kind })
+    }
+
+    fn royal(&self, colour: Colour) -> Option<game::Square> {
+        self.pieces(colour, Class::Royal).next().map(Square::unpacked)
     }
 
     fn pack_move(&self, mv: game::Move) -> Option<Move> {

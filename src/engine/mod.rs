@@ -6,7 +6,9 @@
 mod async_engine;
 mod book_move;
 mod constraints;
+mod finish;
 mod job;
+mod mop_up;
 mod options;
 mod perft;
 mod points;

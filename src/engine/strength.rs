@@ -14,6 +14,8 @@ use crate::search::Limits;
 
 /// `Variety` applies to this many plies from the set-up. Games have parted ways by then.
 const OPENING_PLIES: usize = 32;
+/// The lowest level that sees far enough to end a won game.
+const FINISHING_LEVEL: i32 = 12;
 /// How likely level 0 is to notice a capture or promotion, and any other move.
 const NOTICES_NOISY: f32 = 0.5;
 const NOTICES_QUIET: f32 = 0.2;
@@ -32,6 +34,11 @@ impl Strength {
         let variety = if plies_played < OPENING_PLIES { options.variety } else { 0 };
         let handicap = MAX_LEVEL - options.level;
         Self { level: options.level, margin: variety.max(3 * handicap * handicap / 2) }
+    }
+
+    /// For a game that is won. Errors could only drag it out.
+    pub fn finishing(options: &Options) -> Self {
+        Self { level: options.level.max(FINISHING_LEVEL), margin: 0 }
     }
 
     /// The few safe moves that catch a beginner's eye. `None` if all of `moves` are to be searched.

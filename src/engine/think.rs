@@ -2,12 +2,12 @@
 
 use super::constraints::Declaration;
 use super::job::Job;
-use super::options::Options;
+use super::options::{MAX_LEVEL, Options};
 use super::points::publish;
 use super::reply::Decision;
 use super::resources::Resources;
 use super::strength::Strength;
-use super::{book_move, solve};
+use super::{book_move, finish, mop_up, solve};
 use crate::base::isa::Plain;
 use crate::game::{Disputes, GameLine, Mating, Move};
 use crate::nnue::ScoreScale;
@@ -47,15 +47,15 @@ pub(super) fn decide<G: Playable + Mating + Disputes>(
     if limits.clock.is_none() && limits.move_time.is_none() {
         job.reclaim_memory(resources);
     }
-    let decision = search(job, game, root_moves, limits, resources.searcher(), report);
+    let decision = search(job, game, &root_moves, limits, resources.searcher(), report);
     if declares { Decision::Declare } else { decision }
 }
 
-/// Searches at the strength that the options call for.
+/// Searches at the strength that the options and the state of the game call for.
 fn search<G: Playable>(
     job: &Job,
     game: &GameLine<G>,
-    root_moves: Vec<G::Move>,
+    root_moves: &[G::Move],
     limits: Limits,
     searcher: &mut Searcher,
     report: &dyn Fn(Report),
@@ -66,6 +66,8 @@ fn search<G: Playable>(
     let scale = ScoreScale::new(position, unit);
     let strength = if analysing {
         Strength::FULL
+    } else if options.level < MAX_LEVEL && finish::is_won(game, searcher) {
+        Strength::finishing(options)
     } else {
         let variety = scale.to_score(options.variety);
         Strength::new(&Options { variety, ..*options }, game.moves().len())
@@ -73,7 +75,7 @@ fn search<G: Playable>(
     let shown = options.multi_pv as usize;
     let request = Request {
         game: game.clone(),
-        root_moves,
+        root_moves: root_moves.to_vec(),
         limits: strength.restrict(limits),
         multi_pv: shown.max(strength.candidates()),
         contempt: scale.to_score(options.contempt),
@@ -92,7 +94,7 @@ fn search<G: Playable>(
     };
 
     let mut rng = fastrand::Rng::new();
-    let glance = strength.noticed(position, &request.root_moves, &mut rng).map(|root_moves| {
+    let glance = strength.noticed(position, root_moves, &mut rng).map(|root_moves| {
         searcher.search(Request { root_moves, ..request.clone() }, &job.control, &mut show)
     });
     // Even a beginner looks at every move before giving up.
@@ -103,6 +105,14 @@ fn search<G: Playable>(
 
     let scores: Vec<_> = result.lines.iter().map(|line| line.score).collect();
     result.lines[..=strength.choose(&scores, &mut rng)].rotate_right(1);
+    let stalemate_draws = job.constraints.referee.stalemate_draws;
+    if !analysing
+        && finish::wants_mop_up(game, options.level)
+        && let Some(mv) = mop_up::better_move(game, root_moves, &result.lines[0], stalemate_draws)
+    {
+        result.lines.truncate(1);
+        result.lines[0].moves = vec![mv];
+    }
     show(&result);
     if gives_up {
         return Decision::Resign;

@@ -51,6 +51,9 @@ pub trait Game: Copy + Send + Sync + 'static {
     /// `None` for an empty square, and for one off the board.
     fn piece_at(&self, square: Square) -> Option<Piece>;
 
+    /// Where a side's king stands. In chu that is either royal, if it has two.
+    fn royal(&self, colour: Colour) -> Option<Square>;
+
     /// The kinds that a side holds, each with its count, in SFEN's order.
     fn pieces_in_hand(&self, _: Colour) -> Vec<(PieceKind, usize)> {
         Vec::new()

@@ -39,6 +39,10 @@ impl Game for Shogi {
         Some(game::Piece { colour: piece.colour(), kind: piece.kind().unpacked() })
     }
 
+    fn royal(&self, colour: Colour) -> Option<game::Square> {
+        self.king(colour).map(Square::unpacked)
+    }
+
     fn pieces_in_hand(&self, colour: Colour) -> Vec<(PieceKind, usize)> {
         let counts =
             notation::HAND_ORDER.map(|kind| (kind.unpacked(), self.hand(colour).count(kind)));
