@@ -1,8 +1,8 @@
 //! What the network needs of a game.
 
+use super::calibration::Calibration;
 use super::features::{Geometry, UnpackedPieceSquare};
 use super::network::Network;
-use super::score_scale::Calibration;
 use super::threats::{FeatureGroup, ThreatFeature};
 use crate::base::{Colour, Isa, Score};
 use crate::game::{PieceSquare, Searchable};

@@ -1,6 +1,7 @@
 //! The evaluation: an efficiently updatable neural network (NNUE) with one hidden layer.
 
 mod accumulator;
+mod calibration;
 mod chu;
 mod features;
 mod file;
@@ -15,10 +16,11 @@ mod tests;
 mod threats;
 
 pub use accumulator::AccumulatorStack;
+pub use calibration::Calibration;
 pub use features::{FeatureIndex, PHASES, UnpackedPieceSquare};
 pub use file::NetworkError;
 pub use game::Nnue;
 pub use kernels::{LANES, ONE};
 pub use network::{LINEAR_LANES, LINEAR_POINTS, MAX_WIDTH, Network, OUTPUT_POINTS};
-pub use score_scale::{Calibration, ScoreScale, mean_phase};
+pub use score_scale::{ScoreScale, mean_phase};
 pub use threats::ThreatFeature;

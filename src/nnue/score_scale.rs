@@ -1,24 +1,9 @@
-//! What a network's scores mean, and their conversion to the points that users see.
+//! Converts a network's scores to the points that users see.
 
 use super::features::PHASES;
 use super::game::Nnue;
 use crate::base::score::{MAX_EVAL, WON};
 use crate::base::{Colour, Score};
-
-/// The search score that multiplies the odds of winning by e, at each end of the range of
-/// [`Nnue::phase`]. `shishi calibrate` fits it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Calibration {
-    pub lowest_phase: f64,
-    pub highest_phase: f64,
-}
-
-impl Calibration {
-    /// The scale at a [`mean_phase`]. It goes from one end to the other by equal factors.
-    pub fn at(self, phase: f64) -> f64 {
-        self.lowest_phase * (self.highest_phase / self.lowest_phase).powf(phase)
-    }
-}
 
 /// The mean of the two sides' phases, from 0 to 1.
 pub fn mean_phase<G: Nnue>(position: &G) -> f64 {

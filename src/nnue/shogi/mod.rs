@@ -4,10 +4,10 @@ mod threats;
 
 use once_cell::sync::Lazy;
 
+use super::calibration::Calibration;
 use super::features::{Geometry, PHASES, UnpackedPieceSquare};
 use super::game::Nnue;
 use super::network::Network;
-use super::score_scale::Calibration;
 use super::threats::{FeatureGroup, ThreatFeature};
 use crate::base::{Colour, Isa, Score};
 use crate::game::{Game, PieceSquare, Searchable};
