@@ -191,6 +191,10 @@ impl<'a, G: Nnue> AccumulatorStack<'a, G> {
             if block == 0 {
                 accumulate_linear(&mut linear, &change[0]);
             }
+            #[expect(
+                clippy::needless_range_loop,
+                reason = "iterator adapters are much slower here"
+            )]
             for offset in 0..2.min(blocks - block) {
                 let (block, mut sum) = (block + offset, change[offset]);
                 sum.add(&self.accumulators[(2 * from + side) * blocks + block]);
