@@ -143,7 +143,7 @@ impl<'a> XBoardPlayer<'a> {
     }
 
     /// The commands that set the engine's limits for a game.
-    fn level(&self) -> String {
+    fn limit_commands(&self) -> String {
         let clock = |moves: u32, base: u32, increment: u32| {
             let (seconds, increment) = (base.div_ceil(1000), f64::from(increment) / 1000.0);
             format!("level {moves} {}:{:02} {increment}", seconds / 60, seconds % 60)
@@ -179,7 +179,7 @@ impl Player for XBoardPlayer<'_> {
             self.process.send(&format!("setboard {fen}"));
         }
         let pondering = if self.ponders { "hard" } else { "easy" };
-        self.process.send(&format!("{}\npost\n{pondering}", self.level()));
+        self.process.send(&format!("{}\npost\n{pondering}", self.limit_commands()));
         if let Some(opponent) = opponent.filter(|_| self.has("name")) {
             self.process.send(&format!("name {opponent}"));
         }
@@ -200,7 +200,7 @@ impl Player for XBoardPlayer<'_> {
         if self.is_playing && !self.results.is_empty() {
             self.force();
         }
-        let cue = if self.is_playing {
+        let trigger = if self.is_playing {
             unheard.join("\n")
         } else {
             unheard.iter().for_each(|command| self.process.send(command));
@@ -220,7 +220,7 @@ impl Player for XBoardPlayer<'_> {
         let own = request.clock.map_or(unclocked, |clock| clock.xboard_time());
         let opponent = request.opponent_clock.map_or(own, |clock| clock.xboard_time());
         let [own, opponent] = [own, opponent].map(|time| time.as_millis() / 10);
-        let command = format!("time {own}\notim {opponent}\n{cue}");
+        let command = format!("time {own}\notim {opponent}\n{trigger}");
         let allowance = request.clock.map(|clock| clock.allowance());
         let mut legs = String::new();
         let (action, spent) = self.process.ask_within(allowance, &command, "?", |line| {

@@ -64,8 +64,8 @@ impl Chu {
             2 => army().all(|square| square.distance(bare_royal) > 1),
             _ => true,
         };
-        let reigns = !self.pieces(winner, Class::Royal).is_empty();
-        (secure && reigns && !self.has_attacked_royal(Plain, winner))
+        let has_royal = !self.pieces(winner, Class::Royal).is_empty();
+        (secure && has_royal && !self.has_attacked_royal(Plain, winner))
             .then_some(Outcome::win(winner, Reason::BareKing))
     }
 

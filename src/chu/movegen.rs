@@ -263,13 +263,13 @@ impl<I: Isa, S: Sink<Move>, const STAGES: u8> Generator<'_, I, S, STAGES> {
         self.push(set, set.moves & may_decline & Self::wanted(set.captures, pointless), 0);
     }
 
-    /// Which of the moves that do not promote belong to `STAGES`. `idle` marks the pointless
-    /// non-promotions.
+    /// Which of the moves that do not promote belong to `STAGES`. `pointless` marks those that
+    /// decline a promotion for no gain.
     #[inline(always)]
-    fn wanted(captures: u64, idle: u64) -> u64 {
+    fn wanted(captures: u64, pointless: u64) -> u64 {
         let searched =
             all_if(STAGES & NOISY != 0) & captures | all_if(STAGES & QUIET != 0) & !captures;
-        searched & !idle | all_if(STAGES & UNLIKELY != 0) & idle
+        searched & !pointless | all_if(STAGES & UNLIKELY != 0) & pointless
     }
 
     #[inline(always)]

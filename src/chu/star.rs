@@ -270,9 +270,9 @@ impl RotatedBitboards {
     /// The directions of the occupied neighbours.
     #[inline(always)]
     pub fn around(&self, square: Square) -> u8 {
-        let (above, level) = (self.strip(square, -1), self.strip(square, 0));
+        let (above, beside) = (self.strip(square, -1), self.strip(square, 0));
         let below = self.strip(square, 1);
-        (above >> 1 & 7 | (level & 2) << 2 | (level & 8) << 1 | (below >> 1 & 7) << 5) as u8
+        (above >> 1 & 7 | (beside & 2) << 2 | (beside & 8) << 1 | (below >> 1 & 7) << 5) as u8
     }
 
     /// The occupied knight's slots.

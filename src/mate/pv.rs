@@ -100,10 +100,10 @@ fn mate_within<G: Mating>(dfpn: &mut Dfpn<G>, position: &G, limit: Plies) -> Opt
 
 /// Whether the line never comes back to a position, nor to a board where the rules forbid that.
 pub fn never_repeats<G: Mating>(root: &G, line: &[G::Move]) -> bool {
-    let (mut record, mut keys) = (GameLine::new(*root), HashSet::from([root.key()]));
+    let (mut game, mut keys) = (GameLine::new(*root), HashSet::from([root.key()]));
     line.iter().all(|&mv| {
-        let is_banned = record.position().side() == root.side() && record.is_banned(mv);
-        record.play(mv);
-        keys.insert(record.position().key()) && !is_banned
+        let is_banned = game.position().side() == root.side() && game.is_banned(mv);
+        game.play(mv);
+        keys.insert(game.position().key()) && !is_banned
     })
 }

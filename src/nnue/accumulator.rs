@@ -17,8 +17,9 @@ const LONGEST_CATCH_UP: usize = 8;
 /// A power of two, so that a mask keeps each threat in bounds.
 const THREAT_SLOTS: usize = MAX_THREATS.next_power_of_two();
 
+/// What is kept for each ply beside its accumulators.
 #[derive(Clone, Copy)]
-struct Ply {
+struct AccumulatorState {
     /// The move that led here.
     dirty: DirtyPieces,
     /// The perspective that each side's accumulator was computed in, which its king may have left.
@@ -29,7 +30,7 @@ struct Ply {
 /// Updates lazily: it notes each move, and does the arithmetic only when an evaluation is wanted.
 pub struct AccumulatorStack<'a, G> {
     network: &'a Network,
-    plies: [Ply; MAX_PLY + 1],
+    plies: [AccumulatorState; MAX_PLY + 1],
     /// One for each side at each ply.
     accumulators: Vec<Block>,
     /// Where the weights of each side's threat features start, in the position being evaluated.
@@ -44,7 +45,7 @@ impl<'a, G: Nnue> AccumulatorStack<'a, G> {
     pub fn new(network: Option<&'a Network>) -> Self {
         let network =
             network.filter(|network| network.suits::<G>()).unwrap_or_else(|| G::embedded());
-        let entry = Ply {
+        let entry = AccumulatorState {
             dirty: DirtyPieces::default(),
             perspectives: [STALE; 2],
             linear: Default::default(),
@@ -220,9 +221,9 @@ impl<'a, G: Nnue> AccumulatorStack<'a, G> {
     #[inline(always)]
     fn refresh_at_width(&mut self, blocks: usize, position: &G, ply: usize, perspective: usize) {
         let side = perspective % 2;
-        let (accumulators, linear) =
+        let (accumulator, linear) =
             self.refresh_cache.refresh(self.network, blocks, position, perspective);
-        self.accumulators[(2 * ply + side) * blocks..][..blocks].copy_from_slice(accumulators);
+        self.accumulators[(2 * ply + side) * blocks..][..blocks].copy_from_slice(accumulator);
         (self.plies[ply].perspectives[side], self.plies[ply].linear[side]) =
             (perspective as u16, linear);
         // A parent that was never evaluated would cost a refresh for each of its children.

@@ -76,9 +76,9 @@ impl Network {
         }
         let tapered =
             |side: usize| linear[side][0] * PHASES + linear[side][1] * (2 * phases[side] - PHASES);
-        let straight = tapered(0) - tapered(1) + i32::from(extra[0].0[0]) * PHASES;
+        let psqt = tapered(0) - tapered(1) + i32::from(extra[0].0[0]) * PHASES;
         const UNIT: i32 = ONE as i32;
-        let score = straight / (PHASES * UNIT / LINEAR_POINTS)
+        let score = psqt / (PHASES * UNIT / LINEAR_POINTS)
             + hidden / (((UNIT * UNIT) >> SQUARE_SHIFT) * UNIT / OUTPUT_POINTS);
         score.clamp(1 - MAX_EVAL, MAX_EVAL - 1)
     }

@@ -73,12 +73,12 @@ impl FeatureGroup {
     }
 
     /// For each field of one of its features: the number made by the fields so far, and its value.
-    pub fn stems(self, feature: usize) -> impl Iterator<Item = (usize, usize)> {
+    pub fn prefixes(self, feature: usize) -> impl Iterator<Item = (usize, usize)> {
         let mut unit = self.end() - self.start;
         self.fields.iter().map(move |(_, radix)| {
             unit /= radix;
-            let stem = (feature - self.start) / unit;
-            (stem, stem % radix)
+            let prefix = (feature - self.start) / unit;
+            (prefix, prefix % radix)
         })
     }
 }

@@ -81,9 +81,9 @@ pub fn repetition(line: &[Shogi]) -> Option<Repetition> {
                 Some(_) => Repetition::Win,
                 None => Repetition::Draw,
             });
-        } else if hand.covers(earlier) {
+        } else if hand.dominates(earlier) {
             by_hand = by_hand.or(Some(Repetition::Better));
-        } else if earlier.covers(hand) {
+        } else if earlier.dominates(hand) {
             by_hand = by_hand.or(Some(Repetition::Worse));
         }
     }

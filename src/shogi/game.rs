@@ -168,7 +168,7 @@ impl Searchable for Shogi {
             }
             for colour in Colour::BOTH {
                 let (hand, others) = (position.hand(colour), other.hand(colour));
-                if !others.covers(hand) {
+                if !others.dominates(hand) {
                     for kind in Kind::IN_HAND {
                         for rank in others.count(kind)..hand.count(kind) {
                             visit(piece_square(colour, kind, Place::Hand(rank)), arrives);

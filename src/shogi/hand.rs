@@ -41,7 +41,7 @@ impl Hand {
 
     /// Whether it holds at least as many of every kind as `other`.
     #[inline(always)]
-    pub const fn covers(self, other: Self) -> bool {
+    pub const fn dominates(self, other: Self) -> bool {
         self.0.wrapping_sub(other.0) & SPARE_BITS == 0
     }
 

@@ -19,21 +19,21 @@ impl Shogi {
     /// Pins, and promotions by the pieces that recapture, are left out of account.
     #[inline(always)]
     pub(super) fn static_exchange_ge<I: Isa>(&self, isa: I, mv: Move, threshold: Score) -> bool {
-        let margin = self.material_gain(mv) - threshold;
-        let at_stake = self.arrival(mv).capture_value();
-        if margin < 0 || margin >= at_stake {
-            return margin >= 0;
+        let balance = self.material_gain(mv) - threshold;
+        let stake = self.arrival(mv).capture_value();
+        if balance < 0 || balance >= stake {
+            return balance >= 0;
         }
         isa.enter(
             #[inline(always)]
-            || self.survives_recaptures(mv, margin, at_stake),
+            || self.survives_recaptures(mv, balance, stake),
         )
     }
 
-    /// `margin` is how far the side that took last is above what it needs, and `at_stake` what the
+    /// `balance` is how far the side that took last is above what it needs, and `stake` what the
     /// next capture would win.
     #[inline(always)]
-    fn survives_recaptures(&self, mv: Move, mut margin: Score, mut at_stake: Score) -> bool {
+    fn survives_recaptures(&self, mv: Move, mut balance: Score, mut stake: Score) -> bool {
         let to = mv.to();
         let mut occupied = self.occupied();
         if let Origin::Board(from) = mv.origin() {
@@ -63,8 +63,8 @@ impl Shogi {
                 let is_protected = (attackers & self.pieces(last)).any();
                 return (last == self.side) == is_protected;
             };
-            (last, margin, at_stake) = (!last, at_stake - margin - 1, kind.capture_value());
-            if margin >= at_stake {
+            (last, balance, stake) = (!last, stake - balance - 1, kind.capture_value());
+            if balance >= stake {
                 return last == self.side;
             }
             occupied ^= Bitboard::of(from);

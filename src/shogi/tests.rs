@@ -20,11 +20,11 @@ fn position_under(impasse: Impasse, sfen: &str) -> Shogi {
 }
 
 fn game(start: Shogi, moves: &str) -> GameLine<Shogi> {
-    let mut record = GameLine::new(start);
+    let mut line = GameLine::new(start);
     for text in moves.split_whitespace() {
-        record.play(record.parse_move(text, Notation::Usi, Strictness::Referee).expect(moves));
+        line.play(line.parse_move(text, Notation::Usi, Strictness::Referee).expect(moves));
     }
-    record
+    line
 }
 
 fn vectors<T: for<'a> Deserialize<'a>>(lines: &str) -> impl Iterator<Item = T> {
@@ -76,12 +76,12 @@ fn cases() -> impl Iterator<Item = Case> {
 #[test]
 fn every_rule_case_holds() {
     for case in cases() {
-        let (name, record) = (&case.name, game(position(&case.sfen), &case.moves.join(" ")));
-        let (now, moves) = (record.position(), record.legal_moves());
+        let (name, line) = (&case.name, game(position(&case.sfen), &case.moves.join(" ")));
+        let (now, moves) = (line.position(), line.legal_moves());
         for (texts, expected) in [(&case.legal, true), (&case.illegal, false)] {
             for text in texts {
                 let listed = moves.iter().any(|&mv| now.move_text(mv, Notation::Usi) == *text);
-                let accepted = record.parse_move(text, Notation::Usi, Strictness::Referee).is_ok();
+                let accepted = line.parse_move(text, Notation::Usi, Strictness::Referee).is_ok();
                 assert_eq!((listed, accepted), (expected, expected), "{name} {text}");
             }
         }
@@ -90,7 +90,7 @@ fn every_rule_case_holds() {
         let expected = case.outcome.map(|Ending { winner, reason }| {
             format!("{} {reason}", winner.as_deref().unwrap_or("draw"))
         });
-        assert_eq!(record.outcome().map(|outcome| outcome.to_string()), expected, "{name}");
+        assert_eq!(line.outcome().map(|outcome| outcome.to_string()), expected, "{name}");
     }
 }
 
@@ -100,7 +100,7 @@ fn starts() -> Vec<Shogi> {
 }
 
 #[test]
-fn the_laws_of_every_game_hold() {
+fn the_properties_of_every_game_hold() {
     properties::check_all(&starts(), |played| {
         let fresh = position(&played.to_text(Notation::Usi));
         assert_eq!(fresh, *played);
@@ -120,11 +120,14 @@ fn the_key_tells_hands_apart_and_the_board_key_does_not() {
 }
 
 #[test]
-fn a_hand_covers_another_only_kind_by_kind() {
+fn a_hand_dominates_another_only_kind_by_kind() {
     let positions = properties::random_positions(&starts());
     let hands: Vec<_> = positions.iter().step_by(8).map(|at| at.hand(Colour::Sente)).collect();
     for (&a, &b) in hands.iter().flat_map(|a| hands.iter().map(move |b| (a, b))) {
-        assert_eq!(a.covers(b), Kind::IN_HAND.iter().all(|&kind| a.count(kind) >= b.count(kind)));
+        assert_eq!(
+            a.dominates(b),
+            Kind::IN_HAND.iter().all(|&kind| a.count(kind) >= b.count(kind))
+        );
     }
 }
 

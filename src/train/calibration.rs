@@ -120,18 +120,18 @@ impl Observations {
 
     /// From the lowest forecasts up. `None` where there was no such forecast.
     pub fn tenths(&self, model: Calibration) -> [Option<Tenth>; 10] {
-        let mut by_tenth: [Vec<Sums>; 10] = Default::default();
+        let mut by_tenth: [Vec<Totals>; 10] = Default::default();
         for game in &self.0 {
-            let mut sums = [Sums::default(); 10];
+            let mut totals = [Totals::default(); 10];
             for observation in game {
                 let forecast = sigmoid(observation.log_odds(model));
-                let sums = &mut sums[((forecast * 10.0) as usize).min(9)];
-                sums.positions += 1.0;
-                sums.forecast += forecast;
-                sums.result += observation.result;
+                let totals = &mut totals[((forecast * 10.0) as usize).min(9)];
+                totals.positions += 1.0;
+                totals.forecast += forecast;
+                totals.result += observation.result;
             }
-            for (games, sums) in by_tenth.iter_mut().zip(sums) {
-                games.extend(Some(sums).filter(|sums| sums.positions > 0.0));
+            for (games, totals) in by_tenth.iter_mut().zip(totals) {
+                games.extend(Some(totals).filter(|totals| totals.positions > 0.0));
             }
         }
         by_tenth.map(|games| (!games.is_empty()).then(|| tenth(&games)))
@@ -140,17 +140,18 @@ impl Observations {
 
 /// Over one game's positions in one tenth.
 #[derive(Clone, Copy, Default)]
-struct Sums {
+struct Totals {
     positions: f64,
     forecast: f64,
     result: f64,
 }
 
-fn tenth(games: &[Sums]) -> Tenth {
+fn tenth(games: &[Totals]) -> Tenth {
     let positions: f64 = games.iter().map(|game| game.positions).sum();
-    let mean = |field: fn(&Sums) -> f64| games.iter().map(field).sum::<f64>() / positions;
+    let mean = |field: fn(&Totals) -> f64| games.iter().map(field).sum::<f64>() / positions;
     let (forecast, result) = (mean(|game| game.forecast), mean(|game| game.result));
-    let residual = |game: &Sums| game.result - game.forecast - game.positions * (result - forecast);
+    let residual =
+        |game: &Totals| game.result - game.forecast - game.positions * (result - forecast);
     let squares: f64 = games.iter().map(|game| residual(game).powi(2)).sum();
     let count = games.len() as f64;
     let variance = if games.len() > 1 { squares * count / (count - 1.0) } else { f64::NAN };

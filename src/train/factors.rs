@@ -98,7 +98,7 @@ fn threat_factor_keys<G: Trainable>(threat: usize) -> Vec<FactorKey> {
     let Some(group) = G::THREAT_GROUPS.iter().position(|group| threat < group.end()) else {
         return vec![FactorKey::Extra(threat - G::GEOMETRY.threats)];
     };
-    let prefixes: Vec<_> = G::THREAT_GROUPS[group].stems(threat).collect();
+    let prefixes: Vec<_> = G::THREAT_GROUPS[group].prefixes(threat).collect();
     let mut keys = Vec::new();
     for (place, &(prefix, field)) in prefixes.iter().enumerate() {
         keys.push(FactorKey::ThreatPrefix(group, place + 1, prefix));
@@ -142,7 +142,7 @@ impl Factors {
         };
         let rows = 0..G::GEOMETRY.features() - G::GEOMETRY.first_feature() + Network::EXTRA_ROWS;
         let of_row = rows
-            .map(|row| factor_keys::<G>(row).into_iter().map(|s| enter(row, s)).collect())
+            .map(|row| factor_keys::<G>(row).into_iter().map(|key| enter(row, key)).collect())
             .collect();
         Self { all, of_row }
     }

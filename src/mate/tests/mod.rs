@@ -83,11 +83,11 @@ fn compare<G: ProblemRules>(positions: &[G], depth: usize, budget: u32) -> Verdi
 fn self_play<G: Playable>(rules: G::Rules, games: u64) -> Vec<G> {
     let play = move |seed| {
         let (mut rng, mut searcher) = (fastrand::Rng::with_seed(seed), Searcher::new());
-        let mut record = GameLine::new(G::start(rules));
-        while record.outcome().is_none() && record.position().ply() < 2 * G::TYPICAL_PLIES {
+        let mut game = GameLine::new(G::start(rules));
+        while game.outcome().is_none() && game.position().ply() < 2 * G::TYPICAL_PLIES {
             let limits = Limits { soft_nodes: Some(100), nodes: Some(1000), ..Limits::default() };
-            let request = Request::new(record.clone(), limits);
-            record.play(match record.position().ply() {
+            let request = Request::new(game.clone(), limits);
+            game.play(match game.position().ply() {
                 ..8 => rng.choice(request.root_moves).unwrap(),
                 _ => {
                     searcher.search(request, &Arc::new(Control::new()), &mut |_| ()).lines[0].moves
@@ -95,7 +95,7 @@ fn self_play<G: Playable>(rules: G::Rules, games: u64) -> Vec<G> {
                 }
             });
         }
-        let line = &record.positions()[..record.moves().len()];
+        let line = &game.positions()[..game.moves().len()];
         let earlier = (0..3).map(|_| line[rng.usize(line.len() / 2..line.len() - 7)]);
         earlier.chain(line[line.len() - 7..].iter().copied()).collect::<Vec<_>>()
     };

@@ -117,7 +117,7 @@ impl<I: Isa> ThreatReader<'_, I> {
         visit: &mut impl FnMut(Colour, ThreatFeature),
     ) {
         let Self { position, ours, theirs, .. } = self;
-        let (turn, pieces) = (usize::from(us != position.side()), position.pieces(us));
+        let (enemy_to_move, pieces) = (usize::from(us != position.side()), position.pieces(us));
         let safe = !(pieces | theirs.once[us]);
         for square in (pieces & theirs.once[us]).without(position.with_gait(Gait::King)) {
             visit(us, self.attacked(us, square, safe));
@@ -132,12 +132,12 @@ impl<I: Isa> ThreatReader<'_, I> {
             for kind in DROPS {
                 held = 2 * held + holds(kind);
             }
-            visit(us, DROP_CHECKS.numbered(64 * turn + (drops & held)));
-            visit(us, WANTED_CHECKS.numbered(64 * turn + (drops & !held)));
-            visit(us, INVASIONS.numbered(64 * turn + checks % 64));
+            visit(us, DROP_CHECKS.numbered(64 * enemy_to_move + (drops & held)));
+            visit(us, WANTED_CHECKS.numbered(64 * enemy_to_move + (drops & !held)));
+            visit(us, INVASIONS.numbered(64 * enemy_to_move + checks % 64));
         }
         let threat = |place: usize| (pawn_threats >> place & 1) + (pawn_threats >> (place + 3) & 1);
-        visit(us, PAWN_THREATS.feature([turn, threat(2), threat(1), threat(0)]));
+        visit(us, PAWN_THREATS.feature([enemy_to_move, threat(2), threat(1), threat(0)]));
         let (diagonal, straight) = (position.diagonal_sliders(), position.straight_sliders());
         visit(us, mobility(DIAGONAL_MOBILITY, pieces & diagonal, ours.by_diagonal[us] & safe));
         visit(us, mobility(STRAIGHT_MOBILITY, pieces & straight, ours.by_straight[us] & safe));
@@ -152,7 +152,8 @@ impl<I: Isa> ThreatReader<'_, I> {
     #[inline(always)]
     fn attacked(&self, us: Colour, square: Square, safe: Bitboard) -> ThreatFeature {
         let Self { position, ours, theirs, .. } = self;
-        let (turn, gait) = (usize::from(us != position.side()), position.kind_on(square).gait());
+        let (enemy_to_move, gait) =
+            (usize::from(us != position.side()), position.kind_on(square).gait());
         let has = |squares: Pair<I>| squares[us].bit(square);
         let by_minor = theirs.by_pawn | theirs.by_lance | theirs.by_knight;
         let cheapest = has(theirs.by_pawn)
@@ -163,7 +164,7 @@ impl<I: Isa> ThreatReader<'_, I> {
         let can_flee = ((steps | attacks::steps(us, gait, square)) & safe).any();
         let guards = has(ours.once) + has(ours.twice);
         ATTACKED.feature([
-            turn,
+            enemy_to_move,
             gait as usize,
             guards,
             cheapest,
@@ -210,8 +211,10 @@ impl<I: Isa> ThreatReader<'_, I> {
         let Self { isa, position, ours, theirs } = *self;
         let occupied = Pair::alike(isa, position.occupied());
         let enemies = position.armies(isa).swapped();
-        let (diagonal, straight) = (self.checkers(Gait::Bishop), self.checkers(Gait::Rook));
-        let (gold, knight) = (self.checkers(Gait::Gold), self.checkers(Gait::Knight));
+        let (diagonal, straight) =
+            (self.checking_squares(Gait::Bishop), self.checking_squares(Gait::Rook));
+        let (gold, knight) =
+            (self.checking_squares(Gait::Gold), self.checking_squares(Gait::Knight));
         // The king can take only what has no support, and a piece that moves supports nothing.
         let for_drops = !(occupied | ours.once_by_army | ours.once.without(theirs.once));
         let for_moves = !(enemies | ours.once_by_army | ours.once.without(theirs.twice));
@@ -220,10 +223,10 @@ impl<I: Isa> ThreatReader<'_, I> {
         Pair::which_have_any([
             for_drops & straight,
             for_drops & gold,
-            for_drops & self.checkers(Gait::Silver),
+            for_drops & self.checking_squares(Gait::Silver),
             for_drops & diagonal,
             for_drops & knight,
-            for_drops & self.checkers(Gait::Lance),
+            for_drops & self.checking_squares(Gait::Lance),
             for_moves & (diagonal & theirs.by_diagonal | straight & theirs.by_straight),
             for_moves & knight & theirs.by_knight,
             for_moves & gold & theirs.by_general,
@@ -236,7 +239,7 @@ impl<I: Isa> ThreatReader<'_, I> {
     /// Where an enemy with this gait would check each side. Any square serves for a missing king,
     /// whose checks are not read.
     #[inline(always)]
-    fn checkers(&self, gait: Gait) -> Pair<I> {
+    fn checking_squares(&self, gait: Gait) -> Pair<I> {
         let king = |colour| self.position.king(colour).unwrap_or(Square::new(0));
         let occupied = self.position.occupied();
         let sente = attacks::attacks(Colour::Sente, gait, king(Colour::Sente), occupied);
