@@ -84,7 +84,7 @@ pub trait Player: Send {
 
 /// An option that an engine declared.
 #[derive(Debug, PartialEq, Eq)]
-pub struct EngineOption {
+pub struct DeclaredOption {
     pub name: String,
     /// `check`, `combo`, `button` and so on.
     pub kind: String,
@@ -92,7 +92,7 @@ pub struct EngineOption {
     pub values: Vec<String>,
 }
 
-impl EngineOption {
+impl DeclaredOption {
     pub fn find<'a>(options: &'a [Self], name: &str) -> Option<&'a Self> {
         options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }

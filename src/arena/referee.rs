@@ -15,14 +15,14 @@ use crate::variant::Board;
 const DECLARATION: &str = "declaration";
 
 /// How a game ended.
-pub struct Verdict {
+pub struct GameEnd {
     pub winner: Option<Colour>,
     pub reason: String,
     /// What the loser did wrong, if the game was forfeited.
     pub forfeit: Option<String>,
 }
 
-impl Verdict {
+impl GameEnd {
     fn new(winner: Option<Colour>, reason: impl ToString) -> Self {
         Self { winner, reason: reason.to_string(), forfeit: None }
     }
@@ -63,13 +63,13 @@ impl<'a> Referee<'a> {
         }
     }
 
-    pub fn play(&mut self, mut players: [&mut dyn Player; 2]) -> Verdict {
+    pub fn play(&mut self, mut players: [&mut dyn Player; 2]) -> GameEnd {
         let notations = self.specs.map(|spec| spec.protocol.notation());
         for side in Colour::BOTH {
             let setup = self.board.setup_text(notations[side]);
             let opponent = players[!side].info().name.clone();
             if let Err(forfeit) = players[side].new_game(setup.as_deref(), opponent.as_deref()) {
-                return Verdict::against(side, forfeit);
+                return GameEnd::against(side, forfeit);
             }
         }
         let mut scores = vec![None; self.board.plies_played()];
@@ -77,11 +77,11 @@ impl<'a> Referee<'a> {
             let side = self.board.side();
             // UCI has no word for a declaration.
             if self.specs[side].protocol == Protocol::Uci && self.board.may_declare() {
-                return Verdict::new(Some(side), DECLARATION);
+                return GameEnd::new(Some(side), DECLARATION);
             }
             let reply = match players[side].think(&self.request(side)) {
                 Ok(reply) => reply,
-                Err(forfeit) => return Verdict::against(side, forfeit),
+                Err(forfeit) => return GameEnd::against(side, forfeit),
             };
             let mv = match self.accept(reply.action, notations[side]) {
                 Ok(mv) => mv,
@@ -99,15 +99,15 @@ impl<'a> Referee<'a> {
             self.searches.push(SearchSummary { score, depth, ms: reply.spent.as_millis() as u64 });
             scores.push(score);
             if let Some(outcome) = self.board.outcome() {
-                return Verdict::new(outcome.winner, outcome.reason);
+                return GameEnd::new(outcome.winner, outcome.reason);
             }
             if let Some((winner, reason)) = self.adjudication.adjudicate(&scores, side) {
-                return Verdict::new(winner, reason);
+                return GameEnd::new(winner, reason);
             }
             if self.specs[side].ponder
                 && let Err(forfeit) = self.ponder(players[side], reply.expected.as_deref())
             {
-                return Verdict::against(side, forfeit);
+                return GameEnd::against(side, forfeit);
             }
         }
     }
@@ -140,7 +140,7 @@ impl<'a> Referee<'a> {
     }
 
     /// Reads a legal move. Anything else ends the game.
-    fn accept(&self, action: Action, notation: Notation) -> Result<Move, Verdict> {
+    fn accept(&self, action: Action, notation: Notation) -> Result<Move, GameEnd> {
         let side = self.board.side();
         let forfeit = match action {
             Action::Move(text) => match self.board.parse_move(&text, notation, Strictness::Referee)
@@ -148,9 +148,9 @@ impl<'a> Referee<'a> {
                 Ok(mv) => return Ok(mv),
                 Err(error) => ForfeitReason::IllegalMove.because(error),
             },
-            Action::Resign => return Err(Verdict::new(Some(!side), "resignation")),
+            Action::Resign => return Err(GameEnd::new(Some(!side), "resignation")),
             Action::ClaimWin if self.board.may_declare() => {
-                return Err(Verdict::new(Some(side), DECLARATION));
+                return Err(GameEnd::new(Some(side), DECLARATION));
             }
             Action::ClaimWin => {
                 ForfeitReason::FalseClaim.because("claimed a win that the rules do not give")
@@ -159,6 +159,6 @@ impl<'a> Referee<'a> {
                 ForfeitReason::FalseClaim.because("claimed a draw that the rules do not give")
             }
         };
-        Err(Verdict::against(side, forfeit))
+        Err(GameEnd::against(side, forfeit))
     }
 }

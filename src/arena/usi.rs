@@ -2,7 +2,7 @@
 
 use super::clock::GameClock;
 use super::error::{Forfeit, ForfeitReason};
-use super::player::{Action, EngineInfo, EngineOption, MoveReply, MoveRequest, Player};
+use super::player::{Action, DeclaredOption, EngineInfo, MoveReply, MoveRequest, Player};
 use super::player::{Thinking, mate_plies, mate_score};
 use super::process::Process;
 use super::spec::{EngineLimits, EngineSpec, Protocol, TimeLimit};
@@ -44,7 +44,7 @@ pub struct UsiPlayer<'a> {
     protocol: Protocol,
     keywords: &'static Keywords,
     limit: EngineLimits,
-    declared: Vec<EngineOption>,
+    declared: Vec<DeclaredOption>,
     /// The `position` command, up to the moves.
     position: String,
     /// The opponent's move that `go ponder` supposed, until its `bestmove` has been read.
@@ -88,7 +88,7 @@ impl<'a> UsiPlayer<'a> {
             player.choose(rules.variant())?;
         }
         for (rule, value) in rules.options() {
-            let own = EngineOption::find(&player.declared, rule.name);
+            let own = DeclaredOption::find(&player.declared, rule.name);
             if own.is_some_and(|own| own.offers(value)) && spec.option(rule.name).is_none() {
                 player.set(rule.name, value);
             }
@@ -108,12 +108,12 @@ impl<'a> UsiPlayer<'a> {
 
     /// USI reserves `USI_` names, which an engine need not declare.
     fn takes(&self, option: &str) -> bool {
-        EngineOption::find(&self.declared, option).is_some()
+        DeclaredOption::find(&self.declared, option).is_some()
             || self.protocol == Protocol::Usi && option.starts_with("USI_")
     }
 
     fn set(&self, name: &str, value: &str) {
-        self.process.send(&match EngineOption::find(&self.declared, name) {
+        self.process.send(&match DeclaredOption::find(&self.declared, name) {
             Some(own) if own.kind == "button" => format!("setoption name {}", own.name),
             own => format!("setoption name {} value {value}", own.map_or(name, |own| &own.name)),
         });
@@ -121,7 +121,7 @@ impl<'a> UsiPlayer<'a> {
 
     fn choose(&self, variant: Variant) -> Result<(), Forfeit> {
         let (names, value) = (self.keywords.variant_options, variant.usi_name());
-        match names.iter().find_map(|name| EngineOption::find(&self.declared, name)) {
+        match names.iter().find_map(|name| DeclaredOption::find(&self.declared, name)) {
             Some(option) if option.offers(value) => self.set(&option.name, value),
             // A UCI engine with no variants plays chess.
             None if self.protocol == Protocol::Usi && variant == Variant::USI_DEFAULT => {}
@@ -258,11 +258,11 @@ fn check_for_error(line: &str) -> Result<(), Forfeit> {
     }
 }
 
-fn parse_option(line: &str) -> Option<EngineOption> {
+fn parse_option(line: &str) -> Option<DeclaredOption> {
     let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
     let words: Vec<&str> = rest.split_whitespace().collect();
     let values = words.windows(2).filter(|pair| matches!(pair[0], "default" | "var"));
-    Some(EngineOption {
+    Some(DeclaredOption {
         name: name.trim().to_owned(),
         kind: (*words.first()?).to_owned(),
         values: values.map(|pair| pair[1].to_owned()).collect(),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::error::{Forfeit, ForfeitReason};
 use super::match_game::game_result;
 use super::player::{
-    Action, EngineInfo, EngineOption, MoveReply, MoveRequest, Player, Thinking, mate_plies,
+    Action, DeclaredOption, EngineInfo, MoveReply, MoveRequest, Player, Thinking, mate_plies,
     mate_score,
 };
 use super::process::Process;
@@ -74,13 +74,13 @@ impl<'a> XBoardPlayer<'a> {
         }
         for (rule, value) in rules.options() {
             let own =
-                EngineOption::find(&declared, rule.xboard_name).filter(|own| own.offers(value));
+                DeclaredOption::find(&declared, rule.xboard_name).filter(|own| own.offers(value));
             if let Some(own) = own.filter(|_| spec.option(rule.xboard_name).is_none()) {
                 player.process.send(&option_command(own, value));
             }
         }
         for (name, value) in &spec.options {
-            match (EngineOption::find(&declared, name), name.to_ascii_lowercase().as_str()) {
+            match (DeclaredOption::find(&declared, name), name.to_ascii_lowercase().as_str()) {
                 (Some(own), _) => player.process.send(&option_command(own, value)),
                 (_, "memory" | "hash" | "usi_hash") if player.has("memory") => {}
                 (_, "cores" | "threads") if player.has("smp") => {
@@ -257,7 +257,7 @@ impl Player for XBoardPlayer<'_> {
 fn negotiate(
     process: &mut Process,
     timeout: Duration,
-) -> Result<(HashMap<String, String>, Vec<EngineOption>), Forfeit> {
+) -> Result<(HashMap<String, String>, Vec<DeclaredOption>), Forfeit> {
     let (mut features, mut declared) = (HashMap::<String, String>::new(), Vec::new());
     let deadline = Instant::now() + timeout;
     process.send("xboard\nprotover 2");
@@ -305,14 +305,14 @@ fn parse_features(line: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-fn parse_option(text: &str) -> Option<EngineOption> {
+fn parse_option(text: &str) -> Option<DeclaredOption> {
     let (name, rest) = text.split_once(" -")?;
     let (kind, values) = rest.split_once(' ').unwrap_or((rest, ""));
     let values = values.split("///").map(|value| value.trim().trim_start_matches('*').to_owned());
-    Some(EngineOption { name: name.to_owned(), kind: kind.to_owned(), values: values.collect() })
+    Some(DeclaredOption { name: name.to_owned(), kind: kind.to_owned(), values: values.collect() })
 }
 
-fn option_command(option: &EngineOption, value: &str) -> String {
+fn option_command(option: &DeclaredOption, value: &str) -> String {
     let name = &option.name;
     match (option.kind.as_str(), value) {
         ("button" | "save" | "reset", _) => format!("option {name}"),

@@ -54,8 +54,8 @@ static STATE_BY_BYTE: [[[u8; 256]; 3]; 2] = {
 };
 
 /// A byte for each offset from a centre, which is at index [`SQUARES`]. A slice of it lays the
-/// pattern around any square.
-type Pattern = [u8; 2 * SQUARES];
+/// stencil around any square.
+type Stencil = [u8; 2 * SQUARES];
 
 /// Marks the knight's squares in [`LEAPS`]. It is the bit of the direction up and right, which the
 /// mirroring there leaves unused.
@@ -63,7 +63,7 @@ const KNIGHT: u8 = 4;
 
 /// The direction of the jump to each square. Gaits are symmetric, so a jump to the right has the
 /// bit of its mirror image.
-static LEAPS: Pattern = pattern([
+static LEAPS: Stencil = stencil([
     [1, KNIGHT, 2, KNIGHT, 1],
     [KNIGHT, 0, 0, 0, KNIGHT],
     [8, 0, 0, 0, 8],
@@ -72,34 +72,34 @@ static LEAPS: Pattern = pattern([
 ]);
 
 /// A lion's nearness to the squares around it.
-static NEARNESS: Pattern = {
+static NEARNESS: Stencil = {
     let (far, near) = (both(1), both(2));
     let inner = [far, near, near, near, far];
-    pattern([[far; 5], inner, inner, inner, [far; 5]])
+    stencil([[far; 5], inner, inner, inner, [far; 5]])
 };
 
-/// Spreads 5 by 5 squares over a pattern. The guard files keep them from wrapping to another rank.
-const fn pattern(near: [[u8; 5]; 5]) -> Pattern {
-    let (mut pattern, mut cell) = ([0; 2 * SQUARES], 0);
+/// Spreads 5 by 5 squares over a stencil. The guard files keep them from wrapping to another rank.
+const fn stencil(near: [[u8; 5]; 5]) -> Stencil {
+    let (mut stencil, mut cell) = ([0; 2 * SQUARES], 0);
     while cell < 25 {
-        pattern[SQUARES + 16 * (cell / 5) + cell % 5 - 2 * 17] = near[cell / 5][cell % 5];
+        stencil[SQUARES + 16 * (cell / 5) + cell % 5 - 2 * 17] = near[cell / 5][cell % 5];
         cell += 1;
     }
-    pattern
+    stencil
 }
 
-/// The three pairs of ranks that hold all of a pattern around `centre`.
+/// The three pairs of ranks that hold all of a stencil around `centre`.
 #[inline(always)]
 fn pairs_around(centre: Square) -> Range<usize> {
     let highest = (centre.row().saturating_sub(2) / 2).min(PAIRS - 3);
     highest..highest + 3
 }
 
-/// The part of a pattern around `centre` that falls on a pair of ranks.
+/// The part of a stencil around `centre` that falls on a pair of ranks.
 #[inline(always)]
-fn part<I: Isa>(isa: I, pattern: &Pattern, centre: Square, pair: usize) -> RankPair<I> {
-    let bytes = pattern[SQUARES + 32 * pair - centre.index()..].first_chunk();
-    RankPair::new(isa, *bytes.expect("a pattern spans the board from any square"))
+fn part<I: Isa>(isa: I, stencil: &Stencil, centre: Square, pair: usize) -> RankPair<I> {
+    let bytes = stencil[SQUARES + 32 * pair - centre.index()..].first_chunk();
+    RankPair::new(isa, *bytes.expect("a stencil spans the board from any square"))
 }
 
 impl AttackMap {

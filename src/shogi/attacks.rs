@@ -74,19 +74,19 @@ pub fn surroundings(king: Square) -> Bitboard {
 
 #[inline(always)]
 pub fn lance(colour: Colour, from: Square, occupied: Bitboard) -> Bitboard {
-    let lines = &LINES[from];
+    let lines = &SLIDE_MASKS[from];
     lines.ranks_reached(&lines.file, occupied) & open_lance(colour, from)
 }
 
 #[inline(always)]
 pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
-    let lines = &LINES[from];
+    let lines = &SLIDE_MASKS[from];
     lines.slide(&lines.rising, occupied) | lines.slide(&lines.falling, occupied)
 }
 
 #[inline(always)]
 pub fn rook(from: Square, occupied: Bitboard) -> Bitboard {
-    let lines = &LINES[from];
+    let lines = &SLIDE_MASKS[from];
     let blockers = occupied.window(Window::around(from)) >> lines.rank_shift & 127;
     let columns = lines.spans[blockers as usize];
     lines.slide(&lines.file, occupied) | Bitboard::files(columns.into()) & lines.rank
@@ -176,12 +176,12 @@ static RAYS: [[Bitboard; 8]; 81] = table!(from in 81 => table!(direction in 8 =>
     Bitboard::from_bits(reach(Colour::Sente, 1 << from, &[AROUND[direction]], 8))
 }));
 
-/// The four lines through a square, each without the square itself.
+/// The masks of the four lines through a square, each without the square itself.
 #[derive(Clone, Copy)]
-struct Lines {
-    rising: Line,
-    falling: Line,
-    file: Line,
+struct SlideMasks {
+    rising: SlideMask,
+    falling: SlideMask,
+    file: SlideMask,
     rank: Bitboard,
     /// Where the rank's second square lies in the window around it.
     rank_shift: u8,
@@ -190,32 +190,32 @@ struct Lines {
     rank_spans: &'static [Bitboard; 128],
 }
 
-static LINES: [Lines; 81] = table!(from in 81 => Lines {
-    rising: Line::new(from, (-1, 1)),
-    falling: Line::new(from, (1, 1)),
-    file: Line::new(from, UP),
+static SLIDE_MASKS: [SlideMasks; 81] = table!(from in 81 => SlideMasks {
+    rising: SlideMask::new(from, (-1, 1)),
+    falling: SlideMask::new(from, (1, 1)),
+    file: SlideMask::new(from, UP),
     rank: Bitboard::from_bits(reach(Colour::Sente, 1 << from, &[(0, -1), (0, 1)], 8)),
     rank_shift: (from / 9 * 9 + 1 - Window::around(Square::new(from)).start()) as u8,
     spans: &SPANS[from % 9],
     rank_spans: &RANK_SPANS[from / 9],
 });
 
-impl Lines {
+impl SlideMasks {
     #[inline(always)]
-    fn ranks_reached(&self, line: &Line, occupied: Bitboard) -> Bitboard {
+    fn ranks_reached(&self, line: &SlideMask, occupied: Bitboard) -> Bitboard {
         let blockers = (occupied.inner_ranks() & line.inner).wrapping_mul(line.gather) >> 57;
         self.rank_spans[blockers as usize]
     }
 
     #[inline(always)]
-    fn slide(&self, line: &Line, occupied: Bitboard) -> Bitboard {
+    fn slide(&self, line: &SlideMask, occupied: Bitboard) -> Bitboard {
         self.ranks_reached(line, occupied) & line.squares
     }
 }
 
-/// A file or a diagonal.
+/// The mask of a file or a diagonal.
 #[derive(Clone, Copy)]
-struct Line {
+struct SlideMask {
     squares: Bitboard,
     /// The [`Bitboard::inner_ranks`] of `squares`.
     inner: u64,
@@ -223,7 +223,7 @@ struct Line {
     gather: u64,
 }
 
-impl Line {
+impl SlideMask {
     const fn new(from: usize, (rows, columns): Offset) -> Self {
         let both_ways = [(rows, columns), (-rows, -columns)];
         let squares = Bitboard::from_bits(reach(Colour::Sente, 1 << from, &both_ways, 8));

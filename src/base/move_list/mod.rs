@@ -95,11 +95,11 @@ impl<M: MoveWord> MoveList<M> {
 
     /// A sink that appends to the list. The moves appear when it is dropped.
     #[inline(always)]
-    pub fn writer(&mut self) -> Writer<'_, M> {
+    pub fn writer(&mut self) -> MoveWriter<'_, M> {
         let list = &raw mut self.0;
         // SAFETY: the pointer comes from a live, exclusive reference.
         let (end, limit) = unsafe { free_space(&mut *list) };
-        Writer { list, end, limit, borrow: std::marker::PhantomData }
+        MoveWriter { list, end, limit, borrow: std::marker::PhantomData }
     }
 }
 
@@ -127,7 +127,7 @@ impl<M> std::ops::DerefMut for MoveList<M> {
 
 /// Appends to a [`MoveList`]. It holds the end of the list in registers and lets kernels store
 /// whole vectors, which `SmallVec::push` allows neither of.
-pub struct Writer<'a, M: MoveWord> {
+pub struct MoveWriter<'a, M: MoveWord> {
     list: *mut Storage<M>,
     /// Just past the last move written.
     end: *mut M,
@@ -138,7 +138,7 @@ pub struct Writer<'a, M: MoveWord> {
 
 type Storage<M> = SmallVec<[M; INLINE_MOVES]>;
 
-/// The `end` and `limit` of a [`Writer`].
+/// The `end` and `limit` of a [`MoveWriter`].
 #[inline(always)]
 fn free_space<M>(list: &mut Storage<M>) -> (*mut M, *mut M) {
     let (len, capacity, start) = (list.len(), list.capacity(), list.as_mut_ptr());
@@ -162,7 +162,7 @@ unsafe fn grow<M>(list: &mut Storage<M>, end: *mut M) -> (*mut M, *mut M) {
     free_space(list)
 }
 
-impl<M: MoveWord> Writer<'_, M> {
+impl<M: MoveWord> MoveWriter<'_, M> {
     /// Room for [`SLACK`] words, of which the caller must write the first `count`.
     #[inline(always)]
     fn claim(&mut self, count: u32) -> *mut u16 {
@@ -177,7 +177,7 @@ impl<M: MoveWord> Writer<'_, M> {
     }
 }
 
-impl<M: MoveWord> Drop for Writer<'_, M> {
+impl<M: MoveWord> Drop for MoveWriter<'_, M> {
     #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: the writer borrows the list exclusively, and has written up to `end`.
@@ -185,7 +185,7 @@ impl<M: MoveWord> Drop for Writer<'_, M> {
     }
 }
 
-impl<M: MoveWord> Sink<M> for Writer<'_, M> {
+impl<M: MoveWord> Sink<M> for MoveWriter<'_, M> {
     #[inline(always)]
     fn push(&mut self, mv: M) {
         // SAFETY: `claim` leaves room.
@@ -215,7 +215,7 @@ impl<M: MoveWord> Sink<M> for Writer<'_, M> {
     }
 }
 
-/// The safe twin of [`Writer`], for code that is not hot.
+/// The safe twin of [`MoveWriter`], for code that is not hot.
 impl<M: MoveWord> Sink<M> for Vec<M> {
     fn push(&mut self, mv: M) {
         Vec::push(self, mv);
