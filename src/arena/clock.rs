@@ -22,7 +22,7 @@ pub struct GameClock {
     /// Byoyomi or USI's `movetime`: given afresh for each move, and lost if unused.
     period: i64,
     margin: i64,
-    /// By this side, the opening's included: an XBoard engine counts its periods that way.
+    /// This side's moves, the opening's included: an XBoard engine counts its periods that way.
     moves_made: usize,
 }
 

@@ -12,9 +12,10 @@ use crate::base::Colour;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Finish {
     Draw,
-    /// By this engine.
+    /// The engine with this index won.
     Win(usize),
-    /// By this engine. The first engine's come last, so its wins lead both lists.
+    /// The engine with this index forfeited. The order is reversed, so that the first engine's wins
+    /// come first here too.
     Forfeit(Reverse<usize>),
 }
 

@@ -49,7 +49,7 @@ pub struct UsiPlayer<'a> {
     position: String,
     /// The opponent's move that `go ponder` supposed, until its `bestmove` has been read.
     pondering_on: Option<String>,
-    /// Some USI engines do, and are then told only the time that is left.
+    /// Some USI engines refuse `movestogo`, and are then told only the time that is left.
     refuses_moves_to_go: bool,
 }
 

@@ -200,6 +200,7 @@ impl Player for XBoardPlayer<'_> {
         if self.is_playing && !self.results.is_empty() {
             self.force();
         }
+        // An engine in play answers the opponent's move at once, so that is sent with the clocks.
         let trigger = if self.is_playing {
             unheard.join("\n")
         } else {

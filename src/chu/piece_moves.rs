@@ -126,7 +126,7 @@ unsafe fn each_mover_avx512<const SLIDE: bool, const STAGES: u8>(
 
             let mut moves = _mm512_andnot_si512(friends, reach);
             if SLIDE {
-                // As in `Shape::visible`, but here nothing spills between lanes.
+                // As in `StarMasks::visible`, but here nothing spills between lanes.
                 let others = _mm512_xor_si512(_mm512_or_si512(friends, enemies), centre);
                 let lower = _mm512_sub_epi16(centre, one);
                 let above = _mm512_andnot_si512(lower, others);

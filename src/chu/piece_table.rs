@@ -13,9 +13,9 @@ use crate::game::PieceNames;
 #[derive(Clone, Copy)]
 pub struct KindRow {
     pub name: &'static str,
-    /// In a move.
+    /// As written in a move.
     pub kanji: &'static str,
-    /// On a board. `成` marks a piece that the game also starts with.
+    /// As drawn on a board. `成` marks a piece that the game also starts with.
     pub symbol: &'static str,
     /// As sente's is written in SFEN.
     pub letter: &'static str,

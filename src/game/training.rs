@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::Game;
 use crate::base::Score;
 
-/// What self-play and training need to know of a game.
+/// What self-play and training need to know of a game. A `kind` is an index of [`Game::PIECES`].
 pub trait Training: Game {
     /// The rules that games are played under. A stored game gives its index in this list.
     fn rule_sets() -> Vec<Self::Rules>;

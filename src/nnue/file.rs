@@ -50,7 +50,7 @@ struct Header {
     board_size: u16,
     rows: u16,
     width: u16,
-    /// Of the weights.
+    /// The CRC-32 of the weights.
     checksum: u32,
 }
 

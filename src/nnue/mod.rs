@@ -1,4 +1,6 @@
 //! The evaluation: an efficiently updatable neural network (NNUE) with one hidden layer.
+//!
+//! Start at `accumulator.rs`. A game takes part by implementing [`Nnue`], in a folder of its own.
 
 mod accumulator;
 mod calibration;

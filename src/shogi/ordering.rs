@@ -108,7 +108,8 @@ impl OrderingContext {
         self.checks[position.arrival(mv).gait() as usize].bit(mv.to()) != 0
     }
 
-    /// The origin counts too, since a slider that attacks it may reach further once it is empty.
+    /// Whether neither square of the move is attacked. The origin counts because a slider that
+    /// attacks it may see through to the destination.
     #[inline(always)]
     pub fn is_out_of_reach(&self, mv: Move) -> bool {
         let states: &[u8; 88] = bytemuck::cast_ref(&self.states);

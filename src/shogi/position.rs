@@ -180,7 +180,7 @@ impl Shogi {
         ARRIVALS[self.mover(mv).index()][usize::from(mv.promotes())]
     }
 
-    /// Where the two boards differ.
+    /// The squares on which the two boards differ.
     #[inline(always)]
     pub(super) fn squares_unlike(&self, other: &Self) -> Bitboard {
         let mut unlike = self.by_colour[0] ^ other.by_colour[0];

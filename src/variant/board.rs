@@ -291,7 +291,7 @@ impl Board {
     }
 }
 
-/// The line only names the game.
+/// The line is there only so that `G` can be inferred.
 fn unpack<G: Game>(_: &GameLine<G>, mv: G::Move) -> Move {
     G::unpack_move(mv)
 }

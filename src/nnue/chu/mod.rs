@@ -47,7 +47,7 @@ impl Nnue for Chu {
         self.king(colour).map(Square::number)
     }
 
-    /// How many pieces the enemy has.
+    /// Rises with the number of the enemy's pieces.
     #[inline(always)]
     fn phase(&self, colour: Colour) -> i32 {
         (self.occupied_by(!colour).len() as i32 / 3).min(PHASES)

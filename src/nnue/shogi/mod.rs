@@ -62,7 +62,7 @@ impl Nnue for Shogi {
         self.king(colour).map(|square| square.row() * Self::SIZE + square.column())
     }
 
-    /// What the enemy can drop.
+    /// Rises with the pieces that the enemy can drop.
     #[inline(always)]
     fn phase(&self, colour: Colour) -> i32 {
         let hand = self.hand(!colour);
