@@ -253,6 +253,9 @@ impl AsyncEngine {
         if let Task::Search { limits, .. } = &mut go.task {
             limits.lag = self.lag_meter.lag(self.options.overhead(), self.constraints.surcharge);
             clock = limits.clock;
+            if self.constraints.enforces_move_time {
+                *limits = limits.with_deadline();
+            }
         }
         self.running = Some(Running {
             control: Arc::clone(&control),

@@ -22,6 +22,8 @@ pub struct Constraints {
     pub declaration: Declaration,
     /// What the clock may be charged for each move, beyond the user's overhead.
     pub surcharge: Duration,
+    /// A late answer to a fixed time loses the game, as it does in byoyomi.
+    pub enforces_move_time: bool,
     pub referee: RefereeQuirks,
     /// Chu: the game is played with this amendment, unless one of its moves shows otherwise.
     pub presumes_promote_on_entry: bool,
@@ -35,6 +37,7 @@ impl Default for Constraints {
             may_resign: true,
             declaration: Declaration::Claimed,
             surcharge: Duration::ZERO,
+            enforces_move_time: false,
             referee: RefereeQuirks::default(),
             presumes_promote_on_entry: false,
             has_xboard_graph: false,

@@ -65,6 +65,8 @@ const CUTECHESS_UCI: Profile = Profile {
     needs: |needs| {
         needs.play.may_resign = false;
         needs.play.declaration = Declaration::Ignored;
+        // Its `st` has no margin unless the user sets one.
+        needs.play.enforces_move_time = true;
     },
     ..any_client_of(Dialect::Uci)
 };

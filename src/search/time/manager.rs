@@ -32,6 +32,12 @@ fn usable(time: Duration, lag: Duration) -> Duration {
 }
 
 impl Limits {
+    /// Makes the fixed time, if there is no clock, one that the answer must arrive in.
+    pub(crate) fn with_deadline(self) -> Self {
+        let period = self.move_time.map(|byoyomi| Clock { byoyomi, ..Clock::default() });
+        Self { clock: self.clock.or(period), ..self }
+    }
+
     /// The longest that a search may think, if time limits it. See [`TimeManager::new`] for the plies.
     pub(crate) fn longest(self, ply: u32, typical_plies: u32) -> Option<Duration> {
         TimeManager::new(self, ply, typical_plies).budget(self.clock).map(|budget| budget.most)
@@ -61,7 +67,7 @@ impl TimeManager {
         let until_flag =
             |clock: Clock| usable(clock.remaining.saturating_add(clock.byoyomi), lag.worst());
         if let Some(time) = move_time {
-            // The whole overhead would take most of a short time, and no clock is at stake.
+            // The whole overhead would take most of a short time, so only a clock gets all of it.
             let time =
                 usable(time, lag.overhead.min(time / 5)).min(clock.map_or(LONGEST, until_flag));
             return Some(Budget { least: time, usual: time, most: time });

@@ -118,7 +118,8 @@ impl Game {
                 move_time: self.move_time,
                 lag: meter.lag(self.overhead, self.surcharge),
                 ..Limits::default()
-            };
+            }
+            .with_deadline();
             let taken = pace(span(limits, 2 * played, self.typical_plies, Duration::ZERO));
             meter.record(2 * played as usize, clock, taken);
             let charged = taken + lag(played);
@@ -159,8 +160,6 @@ impl Game {
         };
         let typical_plies = if rng.bool() { SHOGI_PLIES } else { CHU_PLIES };
         let move_time = (form == 7).then_some(byoyomi);
-        // A fixed time gives up a fifth at most.
-        let overhead = move_time.map_or(overhead, |time| overhead.min(time / 5));
         Self { start, move_time, overhead, typical_plies, ..Self::default() }
     }
 }
