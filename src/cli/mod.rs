@@ -33,14 +33,13 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     /// Use no instruction set above this one [default: the best that the CPU has]
-    #[arg(long, global = true, env = "SHISHI_ISA", value_parser = level_parser())]
+    #[arg(long, global = true, env = "SHISHI_ISA", value_parser = isa_parser())]
     isa: Option<InstructionSet>,
 }
 
-fn level_parser() -> impl TypedValueParser<Value = InstructionSet> {
-    PossibleValuesParser::new(InstructionSet::ALL.map(InstructionSet::name)).try_map(|name| {
-        InstructionSet::ALL.into_iter().find(|level| level.name() == name).ok_or(name)
-    })
+fn isa_parser() -> impl TypedValueParser<Value = InstructionSet> {
+    PossibleValuesParser::new(InstructionSet::ALL.map(InstructionSet::name))
+        .try_map(|name| InstructionSet::ALL.into_iter().find(|set| set.name() == name).ok_or(name))
 }
 
 #[derive(Subcommand)]
@@ -84,8 +83,8 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> CommandResult {
-    if let Some(level) = cli.isa {
-        level.make_ceiling();
+    if let Some(set) = cli.isa {
+        set.make_ceiling();
     }
     match cli.command {
         Some(Command::Analyse(args)) => on_large_stack(|| analyse::run(args)),

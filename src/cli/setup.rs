@@ -75,16 +75,17 @@ impl RecordArgs {
     pub fn rules(self) -> Result<Rules, String> {
         let rules = self.overrides.apply(Variant::USI_DEFAULT.into());
         // A script may name a rule set whatever the game.
-        let is_idle = |option: &&RuleOption| {
+        let has_no_effect = |option: &&RuleOption| {
             option.name != RULE_SET.name && !option.variants.contains(&rules.variant())
         };
-        let Some(idle) = self.overrides.options().map(|(option, _)| option).find(is_idle) else {
+        let Some(option) = self.overrides.options().map(|(option, _)| option).find(has_no_effect)
+        else {
             return Ok(rules);
         };
-        let needed = Rules::from(idle.variants[0]);
+        let needed = Rules::from(option.variants[0]);
         let rule_set = needed.options().find(|(own, _)| own.name == RULE_SET.name);
         let rule_set = rule_set.map(|(_, set)| format!(" and --rules {set}")).unwrap_or_default();
-        Err(format!("--{} needs --game {}{rule_set}", idle.flag, needed.variant().game_name()))
+        Err(format!("--{} needs --game {}{rule_set}", option.flag, needed.variant().game_name()))
     }
 }
 

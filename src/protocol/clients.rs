@@ -116,10 +116,10 @@ const PROFILES: &[Profile] = &[LISHOGI_BOT, CUTECHESS_UCI, CUTECHESS_XBOARD, XBO
 
 /// Tells from a conversation's lines who is at the other end.
 pub struct Recogniser {
-    candidates: Vec<Candidate>,
+    candidates: Vec<PossibleClient>,
 }
 
-struct Candidate {
+struct PossibleClient {
     profile: &'static Profile,
     /// For each signature, how many of its lines have just come.
     matched: Vec<usize>,
@@ -129,7 +129,7 @@ struct Candidate {
 impl Recogniser {
     pub fn new(dialect: Dialect) -> Self {
         let profiles = PROFILES.iter().filter(|profile| profile.dialect == dialect);
-        let candidates = profiles.map(|profile| Candidate {
+        let candidates = profiles.map(|profile| PossibleClient {
             profile,
             matched: vec![0; profile.signatures.len()],
             is_present: profile.signatures.is_empty(),
@@ -156,7 +156,7 @@ impl Recogniser {
         let before = self.needs();
         let fits_line = |pattern: Pattern| fits(pattern, line);
         self.candidates.retain(|candidate| !candidate.profile.never_sends.is_some_and(fits_line));
-        for Candidate { profile, matched, is_present } in &mut self.candidates {
+        for PossibleClient { profile, matched, is_present } in &mut self.candidates {
             *is_present &= !profile.leaves_at.is_some_and(fits_line);
             for (signature, matched) in profile.signatures.iter().zip(matched) {
                 let goes_on = signature.get(*matched).copied().is_some_and(fits_line);

@@ -43,14 +43,14 @@ impl ThreadData {
     }
 }
 
-type Job = Box<dyn FnOnce(&mut Option<ThreadData>) + Send>;
+type HelperJob = Box<dyn FnOnce(&mut Option<ThreadData>) + Send>;
 
 /// A thread that runs jobs in order, until it is dropped.
-pub struct Helper(Option<(Sender<Job>, JoinHandle<()>)>);
+pub struct Helper(Option<(Sender<HelperJob>, JoinHandle<()>)>);
 
 impl Helper {
     pub fn spawn() -> io::Result<Self> {
-        let (sender, jobs) = mpsc::channel::<Job>();
+        let (sender, jobs) = mpsc::channel::<HelperJob>();
         let builder = thread::Builder::new().name("search".into()).stack_size(STACK_BYTES);
         let thread = builder.spawn(move || {
             let mut data = None;

@@ -24,7 +24,7 @@ use command::{Command, GoArgs};
 
 /// The job that owes an answer.
 #[derive(Clone, Copy)]
-struct Running {
+struct PendingGo {
     side: Colour,
     counting: bool,
     pondering: bool,
@@ -38,7 +38,7 @@ pub struct Usi {
     dialect: Dialect,
     needs: Needs,
     output: Output,
-    running: Option<Running>,
+    running: Option<PendingGo>,
     waiting: VecDeque<Command>,
     /// How many of the waiting commands the running job has been shown.
     shown: usize,
@@ -210,7 +210,7 @@ impl Usi {
             Task::Mate { time } => time.is_some(),
             Task::Perft { .. } => true,
         };
-        self.running = Some(Running {
+        self.running = Some(PendingGo {
             side,
             counting: args.perft.is_some(),
             pondering: mode == Mode::Ponder,
@@ -226,7 +226,7 @@ impl Usi {
         if let Some(job) = self.running {
             let clock = args.clock(job.side, self.dialect, &self.needs);
             let limited = job.limited || clock.is_some();
-            self.running = Some(Running { pondering: false, limited, ..job });
+            self.running = Some(PendingGo { pondering: false, limited, ..job });
             self.engine.ponder_hit(clock);
         }
     }

@@ -54,7 +54,7 @@ fn clues(_: Source) -> Clues {
 }
 
 /// What is still to be read.
-enum Task {
+enum ReadingStep {
     /// A line, from one of its nodes on.
     Line {
         line: usize,
@@ -74,17 +74,21 @@ fn read(source: Source, rules: Rules) -> Result<GameRecord, RecordError> {
     for (key, value) in tree.header.iter().filter(|(key, _)| key != "手合割") {
         builder.record.headers.read(Keys::Kif, key, value);
     }
-    let mut tasks = vec![Task::Line { line: 0, node: 0 }];
+    let mut tasks = vec![ReadingStep::Line { line: 0, node: 0 }];
     while let Some(task) = tasks.pop() {
         match task {
-            Task::Open => builder.open_variation()?,
-            Task::Close => builder.close_variation()?,
-            Task::Line { line, node: index } => {
+            ReadingStep::Open => builder.open_variation()?,
+            ReadingStep::Close => builder.close_variation()?,
+            ReadingStep::Line { line, node: index } => {
                 let Some(node) = tree.lines[line].get(index) else { continue };
                 add(&mut builder, node)?;
-                tasks.push(Task::Line { line, node: index + 1 });
+                tasks.push(ReadingStep::Line { line, node: index + 1 });
                 for &line in node.forks.iter().rev() {
-                    tasks.extend([Task::Close, Task::Line { line, node: 0 }, Task::Open]);
+                    tasks.extend([
+                        ReadingStep::Close,
+                        ReadingStep::Line { line, node: 0 },
+                        ReadingStep::Open,
+                    ]);
                 }
             }
         }

@@ -91,14 +91,14 @@ enum Within {
     Forks(usize),
 }
 
-struct Cursor<'a> {
+struct JsonCursor<'a> {
     rest: &'a str,
     line_number: usize,
 }
 
 impl Tree {
     pub fn parse(source: Source) -> Result<Self, RecordError> {
-        let mut cursor = Cursor { rest: source.text, line_number: source.line_number };
+        let mut cursor = JsonCursor { rest: source.text, line_number: source.line_number };
         let mut tree = Self::default();
         cursor.expect('{')?;
         while cursor.has_more('}') {
@@ -132,7 +132,7 @@ impl Tree {
         }
     }
 
-    fn parse_lines(&mut self, cursor: &mut Cursor) -> Result<(), RecordError> {
+    fn parse_lines(&mut self, cursor: &mut JsonCursor) -> Result<(), RecordError> {
         cursor.expect('[')?;
         self.lines.push(Vec::new());
         let mut open = vec![Within::Line(0)];
@@ -173,7 +173,7 @@ impl Tree {
     }
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> JsonCursor<'a> {
     fn advance(&mut self, bytes: usize) {
         let (passed, rest) = self.rest.split_at(bytes);
         (self.rest, self.line_number) = (rest, self.line_number + passed.matches('\n').count());

@@ -80,7 +80,8 @@ fn read(source: Source, rules: Rules) -> Result<GameRecord, RecordError> {
         _ => 1,
     };
     let mut reader = Reader { builder, first_number, awaits_second_step: false };
-    let (mut entries, is_chu) = (entries(source), rules.variant() != Variant::Shogi);
+    let (mut entries, is_chu) =
+        (entries(source), rules.variant().is_same_game(Variant::ChuClassic));
     while let Some((line, entry)) = entries.next() {
         let builder = &mut reader.builder;
         builder.line_number = line;

@@ -43,7 +43,7 @@ pub fn write(record: &GameRecord) -> String {
     let (board, handicap) = (record.start().clone(), Handicap::of(record.start()));
     let mut writer = Writer {
         text: "#KIF version=2.0 encoding=UTF-8\n".to_owned(),
-        is_chu: board.variant() != Variant::Shogi,
+        is_chu: board.variant().is_same_game(Variant::ChuClassic),
         board,
         sides: if handicap.is_some() { HANDICAP_SIDES } else { SIDES },
         totals: Vec::new(),

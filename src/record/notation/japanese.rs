@@ -1,6 +1,7 @@
 //! Japanese notation: the Japan Shogi Association's for moves, and KIF's for boards.
 
-use super::{declines_promotion, kanji, origins};
+use super::kanji;
+use super::movers::{declines_promotion, origins};
 use crate::base::Colour;
 use crate::game::{Move, PieceKind, PieceNames, Square};
 use crate::variant::{Board, Variant};

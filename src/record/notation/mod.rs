@@ -2,10 +2,11 @@
 
 pub mod japanese;
 pub mod kanji;
+mod movers;
 mod western;
 
-use super::error::MoveFault;
-use crate::game::{Move, Notation, Piece, PieceKind, PieceNames, Square, Strictness};
+pub(super) use self::movers::{moving_piece, origins, pass, squares_of};
+use crate::game::{Move, Strictness};
 use crate::variant::Board;
 
 /// A way to show moves and boards to people.
@@ -45,45 +46,4 @@ impl Style {
             Self::Japanese => japanese::diagram(board, japanese::SIDES),
         }
     }
-}
-
-/// The piece as it stands before the move.
-pub(super) fn moving_piece(board: &Board, mv: Move) -> Option<&'static PieceNames> {
-    board.variant().piece_names(match mv {
-        Move::Drop { kind, .. } => kind,
-        Move::Normal { from, .. } | Move::Double { from, .. } => board.piece_at(from)?.kind,
-    })
-}
-
-/// Where the side to move has pieces of this kind.
-pub(super) fn squares_of(board: &Board, kind: PieceKind) -> impl Iterator<Item = Square> {
-    let piece = Some(Piece { colour: board.side(), kind });
-    board.squares().filter(move |&square| board.piece_at(square) == piece)
-}
-
-/// The squares from which a piece of this kind could go to `to`, by way of any `via`.
-pub(super) fn origins(
-    board: &Board,
-    kind: PieceKind,
-    via: Option<Square>,
-    to: Square,
-) -> Vec<Square> {
-    let allows = |mv| board.allows(mv, Strictness::Client);
-    let can_go = |&from: &Square| match via {
-        Some(via) => allows(Move::Double { from, via, to }),
-        None => {
-            [false, true].into_iter().any(|promotes| allows(Move::Normal { from, to, promotes }))
-        }
-    };
-    squares_of(board, kind).filter(can_go).collect()
-}
-
-/// A pass by any piece that can make one, since all lead to the same position.
-pub(super) fn pass(board: &Board, written: &str) -> Result<Move, MoveFault> {
-    board.read_move("@@@@", Notation::XBoard).map_err(|_| MoveFault::illegal(written))
-}
-
-fn declines_promotion(board: &Board, mv: Move) -> bool {
-    let Move::Normal { from, to, promotes: false } = mv else { return false };
-    board.allows(Move::Normal { from, to, promotes: true }, Strictness::Client)
 }

@@ -1,6 +1,6 @@
 //! Western notation, after George Hodges.
 
-use super::{declines_promotion, origins};
+use super::movers::{declines_promotion, origins};
 use crate::base::Colour;
 use crate::game::{Move, PieceNames};
 use crate::variant::Board;

@@ -26,7 +26,7 @@ struct Writer {
 }
 
 /// How far the writing of a line has got.
-struct Cursor {
+struct LineCursor {
     line: usize,
     /// The next of its variations.
     variation: usize,
@@ -94,7 +94,7 @@ fn reason_text(ending: &Ending) -> String {
 impl Writer {
     fn lines(&mut self, record: &GameRecord) {
         let variations = record.variations();
-        let mut stack = vec![Cursor { line: 0, variation: 0, written: None }];
+        let mut stack = vec![LineCursor { line: 0, variation: 0, written: None }];
         while let Some(cursor) = stack.last_mut() {
             let line = &record.lines[cursor.line];
             let next = variations[cursor.line].get(cursor.variation).copied();
@@ -112,7 +112,7 @@ impl Writer {
                     self.write_move(last.mv());
                     last.play_on(&mut self.board);
                 }
-                stack.push(Cursor { line: next, variation: 0, written: None });
+                stack.push(LineCursor { line: next, variation: 0, written: None });
             } else if !is_last {
                 if let Some(index) = cursor.written {
                     line.moves[index].play_on(&mut self.board);
