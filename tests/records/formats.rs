@@ -173,3 +173,13 @@ fn files_that_are_joined_hold_each_game() {
         [SHOGI_MOVES, CHU_MOVES, SHOGI_MOVES, ""]
     );
 }
+
+#[test]
+fn a_lion_capture_in_a_variation_is_spelt_so_that_xboard_keeps_it_out_of_the_game() {
+    let mut game = read("position startpos moves 7j7h 8d8e 7h7f 1d1e 7f8e7f");
+    let capture = "7f8e8f".parse().unwrap();
+    game.add_variation(4, &[capture]).unwrap();
+    let pgn = game.write(Format::Pgn).unwrap();
+    assert!(pgn.contains("3. f7xe8-f7 (3. f7e8,e8e7)"), "{pgn}");
+    assert_eq!(tree(&read(&pgn)), tree(&game));
+}

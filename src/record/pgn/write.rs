@@ -109,7 +109,7 @@ impl Writer {
                 if let Some(last) = line.moves.last()
                     && record.lines[next].first_ply == line.end_ply()
                 {
-                    self.write_move(last.mv());
+                    self.write_move(last.mv(), true);
                     last.play_on(&mut self.board);
                 }
                 stack.push(LineCursor { line: next, variation: 0, written: None });
@@ -119,7 +119,7 @@ impl Writer {
                 }
                 let index = cursor.written.map_or(0, |index| index + 1);
                 cursor.written = Some(index);
-                self.write_move(line.moves[index].mv());
+                self.write_move(line.moves[index].mv(), line.parent.is_some());
                 self.notes(line.moves[index].time, &line.moves[index].comment);
             } else {
                 stack.pop();
@@ -136,11 +136,16 @@ impl Writer {
         }
     }
 
-    fn write_move(&mut self, mv: Move) {
+    fn write_move(&mut self, mv: Move, is_variation: bool) {
         let square = |square| Notation::XBoard.square_text(square, self.board.variant().size());
         let text = match mv {
             Move::Double { from, via, to } if self.board.piece_at(via).is_some() => {
-                format!("{}x{}-{}", square(from), square(via), square(to))
+                let [from, via, to] = [from, via, to].map(square);
+                // As XBoard skips a variation, it would add such a capture to the game's next move.
+                match is_variation {
+                    true => format!("{from}{via},{via}{to}"),
+                    false => format!("{from}x{via}-{to}"),
+                }
             }
             Move::Double { from, to, .. } if from == to => "--".to_owned(),
             _ => self.board.move_text(mv, Notation::XBoard),
