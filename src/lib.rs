@@ -2,7 +2,8 @@
 //! same name.
 //!
 //! A [`Board`] is a game in progress, in terms of [`Move`], [`Square`] and [`Piece`]. An [`Engine`]
-//! searches, evaluates and solves one. [`record`] reads and writes game records.
+//! searches, evaluates and solves one. [`record`] reads and writes game records, and [`review`]
+//! judges their moves.
 //!
 //! ```
 //! use shishi::{Board, Engine, Limits, Variant};
@@ -34,6 +35,7 @@ mod nnue;
 #[cfg(feature = "cli")]
 mod protocol;
 pub mod record;
+pub mod review;
 mod search;
 mod shogi;
 #[cfg(feature = "cli")]

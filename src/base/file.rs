@@ -2,11 +2,27 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 /// Writes `bytes` to `path` in one step, so that a kill or a power cut leaves the old file or the
 /// new one. A symbolic link is followed, and anything but a regular file is refused.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let (mut new, path) = successor(path)?;
+    new.as_file_mut().write_all(bytes)?;
+    new.as_file().sync_all()?;
+    new.persist(&path)?;
+    Ok(())
+}
+
+/// Fails where [`replace`] would, short of a full disk, and changes nothing.
+pub fn check_replaceable(path: &Path) -> io::Result<()> {
+    successor(path).map(drop)
+}
+
+/// An empty file that can take the place of `path`, and where that really is.
+fn successor(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
     let old = match fs::metadata(path) {
         Ok(old) if old.is_file() => Some(old),
         Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
@@ -16,15 +32,12 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
     // Created like any other file, since `tempfile` alone would let only its owner read it.
     let create = |name: &Path| fs::File::create_new(name);
-    let mut new = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+    let new = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
     if let Some(old) = old {
         // Some file systems have no permissions to keep.
         let _ = new.as_file().set_permissions(old.permissions());
     }
-    new.as_file_mut().write_all(bytes)?;
-    new.as_file().sync_all()?;
-    new.persist(&path)?;
-    Ok(())
+    Ok((new, path))
 }
 
 #[cfg(all(test, unix))]

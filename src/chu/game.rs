@@ -37,6 +37,7 @@ impl Game for Chu {
     const NAME: &str = "chu";
     const USI_NAME: &str = "chushogi";
     const SIZE: usize = square::SIZE;
+    const HAS_HANDS: bool = false;
     const PIECES: &[PieceNames] = &NAMES;
 
     fn start(rules: Rules) -> Self {

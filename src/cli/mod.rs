@@ -9,6 +9,7 @@ mod datagen;
 mod generation;
 mod perft;
 mod progress;
+mod review;
 mod setup;
 mod shared;
 mod solve;
@@ -44,6 +45,8 @@ fn isa_parser() -> impl TypedValueParser<Value = InstructionSet> {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Judge every move of a game, and show where it went wrong
+    Review(review::Args),
     /// Show the board, the search as it deepens, and the best move
     Analyse(analyse::Args),
     /// Rewrite game records in another format
@@ -87,6 +90,7 @@ fn run(cli: Cli) -> CommandResult {
         set.make_ceiling();
     }
     match cli.command {
+        Some(Command::Review(args)) => review::run(args),
         Some(Command::Analyse(args)) => on_large_stack(|| analyse::run(args)),
         Some(Command::Bench(args)) => on_large_stack(|| bench::run(args)),
         Some(Command::Convert(args)) => convert::run(args),

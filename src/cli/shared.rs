@@ -1,10 +1,11 @@
 //! Types, flags and output that several commands have in common.
 
 use std::error::Error;
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+use same_file::Handle;
 
 use crate::record::{GameRecord, Overrides, RecordError, Records};
 use crate::search::STACK_BYTES;
@@ -46,9 +47,12 @@ pub fn records_in(
     records.into_iter().flatten().chain(error)
 }
 
+/// Compares the files and not their names, so it sees through links and a redirected `-`.
 pub fn refuse_input_as_output(inputs: &[PathBuf], output: &Path) -> CommandResult {
-    let real = |path: &Path| fs::canonicalize(path).ok();
-    if real(output).is_some() && inputs.iter().any(|input| real(input) == real(output)) {
+    // Opening a named pipe could block, or end its writer.
+    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let input = |path: &PathBuf| if path == "-" { Handle::stdin().ok() } else { open(path) };
+    if open(output).is_some_and(|output| inputs.iter().filter_map(input).any(|it| it == output)) {
         return Err(format!("{} is an input: choose another --output", output.display()).into());
     }
     Ok(())

@@ -118,6 +118,13 @@ impl<G: Game> GameLine<G> {
         self.position().bans_repeats() && self.occurrences(&self.position().after(mv)) > 0
     }
 
+    /// Whether an earlier position could make the next move illegal, or end the game with it.
+    pub fn is_repetition_at_stake(&self) -> bool {
+        let position = self.position();
+        let is_fourth = |&mv: &G::Move| self.occurrences(&position.after(mv)) >= 3;
+        position.bans_repeats() || position.moves().iter().any(is_fourth)
+    }
+
     /// How often the line has been in this position.
     pub fn occurrences(&self, position: &G) -> u32 {
         self.occurrences.get(&position.repetition_key()).copied().unwrap_or(0)

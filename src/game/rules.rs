@@ -35,6 +35,8 @@ pub trait Game: Copy + Send + Sync + 'static {
     const USI_NAME: &str;
     /// Files, and ranks.
     const SIZE: usize;
+    /// Whether a captured piece goes to the captor's hand.
+    const HAS_HANDS: bool;
     /// Every kind of piece.
     const PIECES: &[PieceNames];
 

@@ -16,6 +16,7 @@ impl Game for Shogi {
     const NAME: &str = "shogi";
     const USI_NAME: &str = "shogi";
     const SIZE: usize = 9;
+    const HAS_HANDS: bool = true;
     const PIECES: &[PieceNames] = &Kind::NAMES;
 
     fn start(rules: Rules) -> Self {

@@ -212,6 +212,14 @@ impl Board {
         (start.sfen() != Self::new(self.rules).sfen()).then(|| start.to_text(notation))
     }
 
+    /// The current position as a start of its own, unless its history bears on the next move.
+    pub(crate) fn without_idle_history(&self) -> Self {
+        with_game!(&self.line, line => match line.is_repetition_at_stake() {
+            true => self.clone(),
+            false => Self::from_line(self.rules, GameLine::new(*line.position())),
+        })
+    }
+
     /// Hashes the current position.
     pub(crate) fn key(&self) -> u64 {
         with_game!(&self.line, line => line.position().key())

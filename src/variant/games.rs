@@ -131,6 +131,15 @@ impl Variant {
         }
     }
 
+    /// A reported score that is not a forced result, on the scale that XBoard is shown.
+    pub(crate) fn xboard_points(self, score: Score) -> Score {
+        with_game!(self, G, _ => score * G::XBOARD_POINTS_UNIT / G::POINTS_UNIT)
+    }
+
+    pub(crate) fn has_hands(self) -> bool {
+        with_game!(self, G, _ => G::HAS_HANDS)
+    }
+
     /// The value of `USI_Variant`.
     pub(crate) fn usi_name(self) -> &'static str {
         with_game!(self, G, _ => G::USI_NAME)

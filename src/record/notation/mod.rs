@@ -39,6 +39,14 @@ impl Style {
         moves.iter().map_while(write_and_play).collect()
     }
 
+    /// The label of a rank, counted from 1.
+    pub(crate) fn rank_text(self, rank: usize) -> String {
+        match self {
+            Self::Western => char::from(b'a' + rank as u8 - 1).to_string(),
+            Self::Japanese => kanji::number(rank),
+        }
+    }
+
     /// Draws the position, in letters with a legend or in kanji. Each line ends in a newline.
     pub fn diagram(self, board: &Board) -> String {
         match self {
