@@ -8,8 +8,8 @@ use super::{
 use crate::base::isa::Plain;
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
-    self, CorrectionClass, DirtyPieces, Game, MoveOrdering, Notation, Outcome, PieceNames,
-    PieceSquare, PositionError, Repetition, Searchable,
+    self, CorrectionClass, DirtyPieces, Game, MoveOrdering, Notation, Outcome, Parameters,
+    PieceNames, PieceSquare, PositionError, Repetition, Searchable, UNIT,
 };
 
 const BOARD_SQUARES: usize = square::SIZE * square::SIZE;
@@ -136,7 +136,8 @@ impl Game for Chu {
 impl Searchable for Chu {
     const TYPICAL_PLIES: u32 = 500;
     const PIECE_SQUARES: usize = 1 + 2 * Piece::KINDS * BOARD_SQUARES;
-    const LATE_MOVE_BASE: usize = 10;
+    const PARAMETERS: &Parameters =
+        &Parameters { late_moves: 8 * UNIT, null_move_margin: 400, ..Parameters::COMMON };
     const BENCH_POSITIONS: &str = include_str!("bench.sfen");
 
     fn correction_class(kind: usize) -> CorrectionClass {

@@ -15,6 +15,8 @@ mod shared;
 mod solve;
 mod tournament;
 mod train;
+#[cfg(feature = "tune")]
+mod tune;
 
 use std::error::Error;
 use std::io::{self, Write};
@@ -69,6 +71,9 @@ enum Command {
     Generation(generation::Args),
     /// Fit the expected result to games from `datagen`, and check it on others
     Calibrate(calibrate::Args),
+    /// Tune the parameters of the search by self-play
+    #[cfg(feature = "tune")]
+    Tune(tune::Args),
 }
 
 /// The `shishi` program.
@@ -102,6 +107,8 @@ fn run(cli: Cli) -> CommandResult {
         Some(Command::Train(args)) => train::run(args),
         Some(Command::Generation(args)) => generation::run(args),
         Some(Command::Calibrate(args)) => calibrate::run(args),
+        #[cfg(feature = "tune")]
+        Some(Command::Tune(args)) => tune::run(args),
         None => crate::protocol::serve(),
     }
 }

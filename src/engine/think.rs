@@ -74,13 +74,11 @@ fn search<G: Playable>(
     };
     let shown = options.multi_pv as usize;
     let request = Request {
-        game: game.clone(),
-        root_moves: root_moves.to_vec(),
-        limits: strength.restrict(limits),
         multi_pv: shown.max(strength.candidates()),
         contempt: scale.to_score(options.contempt),
         // A client that asks for a move at the cap does not enforce it.
         max_plies: Some(options.max_plies as u32).filter(|&cap| cap > position.ply()),
+        ..Request::among(game.clone(), root_moves.to_vec(), strength.restrict(limits))
     };
     let mut show = |state: &Report<G::Move>| {
         let mut state = publish::<G>(state, scale);

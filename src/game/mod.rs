@@ -3,7 +3,7 @@
 //! | Trait | Gives |
 //! |---|---|
 //! | [`Game`] | The rules: positions, move generation, endings and notation |
-//! | [`Searchable`] | Checks, static exchange evaluation (SEE), null moves and repetition |
+//! | [`Searchable`] | Checks, static exchange evaluation (SEE), null moves, repetition and the search's [`Parameters`] |
 //! | [`MoveOrdering`] | How the history tables index a move |
 //! | [`Mating`] | Checks and defences, for the mate solver |
 //! | [`Disputes`] | Legal moves that a referee may rule against |
@@ -18,6 +18,7 @@ mod moves;
 mod notation;
 mod ordering;
 mod outcome;
+mod parameters;
 pub mod perft;
 mod piece;
 mod piece_square;
@@ -38,6 +39,7 @@ pub use moves::Move;
 pub use notation::Notation;
 pub use ordering::MoveOrdering;
 pub use outcome::{Outcome, Reason};
+pub use parameters::{Parameters, UNIT};
 pub use piece::{Piece, PieceKind, PieceNames};
 pub use piece_square::{DirtyPieces, PieceSquare};
 pub use rules::{Game, stage};

@@ -1,6 +1,6 @@
 //! What a search needs of a game beyond its rules.
 
-use super::{Game, PieceSquare, stage};
+use super::{Game, Parameters, PieceSquare, stage};
 use crate::base::isa::Plain;
 use crate::base::{Isa, Score};
 
@@ -40,8 +40,8 @@ pub trait Searchable: Game {
     const TYPICAL_PLIES: u32;
     /// Every [`PieceSquare::index`] is below this.
     const PIECE_SQUARES: usize;
-    /// How many quiet moves late move pruning allows at depth 1.
-    const LATE_MOVE_BASE: usize;
+    /// The search's margins and reductions in this game.
+    const PARAMETERS: &Parameters;
     /// Whether [`key_after`](Self::key_after) is so cheap that it pays to prefetch a move's
     /// transposition table entry before playing it.
     const PREFETCH_TT: bool = false;

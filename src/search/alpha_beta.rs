@@ -1,22 +1,32 @@
-//! Principal variation search (PVS), and the history updates that follow each node.
+//! Principal variation search (PVS): the steps of a node, in order.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::history::QuietEntries;
 use super::move_picker::MovePicker;
 use super::node::{Node, NodeArgs, blend_toward_beta};
-use super::parameters::{INTERNAL_REDUCTION_MIN_DEPTH, PARAMETERS, UNIT};
 use super::playable::Playable;
 use super::report::Bound;
 use super::tt::{TtData, TtEntry};
 use super::worker::{NO_EVALUATION, RepetitionCheck, Worker};
-use crate::base::score::{INFINITE, MATE, MAX_PLY, WON};
+use crate::base::score::{INFINITE, MATE, MAX_EVAL, MAX_PLY};
 use crate::base::{Isa, MoveWord, Score};
+use crate::game::UNIT;
 
 /// The first moves that failed to be best, whose history is lowered.
 struct SearchedMoves<M> {
     moves: [M; 32],
     len: usize,
+}
+
+/// How a move is to be searched.
+#[derive(Clone, Copy)]
+pub struct MoveSearch {
+    pub depth: i32,
+    /// In fractions of a ply.
+    pub reduction: i32,
+    /// The best score of the moves before it, or `-INFINITE` for the first.
+    pub best: Score,
 }
 
 impl<G: Playable> Worker<'_, G> {
@@ -67,14 +77,9 @@ impl<G: Playable> Worker<'_, G> {
         let in_check = position.in_check(isa);
         let is_full_node = args.excluded.is_none();
         let entry = if is_full_node { self.tt.probe(position.key()) } else { TtEntry::default() };
-        let stored = entry.score(ply);
-        if !PV && entry.depth() >= args.depth && entry.bounds(stored >= args.beta) {
-            return Break(stored);
-        }
         let tt_move = Self::tt_move(isa, position, entry);
-        // A forced win holds at any depth.
-        if !PV && stored >= args.beta && entry.is_win() && tt_move.is_some() {
-            return Break(stored);
+        if !PV {
+            self.tt_cutoff(position, &args, entry, tt_move)?;
         }
         if is_full_node
             && !in_check
@@ -87,15 +92,21 @@ impl<G: Playable> Worker<'_, G> {
             return Break(MATE - ply as Score - 1);
         }
 
+        // A search without the TT move shares the stack entry of the node that asked for it.
         let mut raw_evaluation = NO_EVALUATION;
-        if in_check {
-            self.stack[ply].evaluation = NO_EVALUATION;
-        } else if is_full_node {
-            raw_evaluation = self.evaluate(isa, position, ply, entry);
-            self.stack[ply].evaluation = self.corrected(position, ply, raw_evaluation);
-            self.learn_from_evaluation(ply);
+        if is_full_node {
+            let mut evaluation = NO_EVALUATION;
+            if !in_check {
+                raw_evaluation = self.evaluate(isa, position, ply, entry);
+                evaluation = self.corrected(position, ply, raw_evaluation);
+            }
+            let own = &mut self.stack[ply];
+            (own.evaluation, own.uncertainty) = (evaluation, (evaluation - raw_evaluation).abs());
+            own.tt_pv = PV || entry.tt_pv();
+            if !in_check {
+                self.learn_from_evaluation(ply);
+            }
         }
-        let evaluation = self.stack[ply].evaluation;
         (self.stack[ply + 1].killer, self.stack[ply + 2].cutoffs) = (None, 0);
         let mut node = Node {
             position,
@@ -103,29 +114,31 @@ impl<G: Playable> Worker<'_, G> {
             in_check,
             entry,
             tt_move,
-            tt_pv: PV || entry.tt_pv(),
+            tt_pv: self.stack[ply].tt_pv,
             raw_evaluation,
-            evaluation,
-            improving: !in_check && (ply < 2 || evaluation > self.stack[ply - 2].evaluation),
+            evaluation: self.stack[ply].evaluation,
+            improving: self.is_improving(ply),
             previous_moves: self.previous_moves(ply),
         };
         if let Some(mv) = node.tt_move {
             self.prefetch_after(position, mv);
         }
-        if !PV && !in_check && is_full_node {
+        node.args.depth += self.hindsight(&node);
+        if !PV && is_full_node {
             self.prune_node(isa, &node)?;
         }
-        // Internal iterative reduction: a node with no TT move is probably unimportant, and if it is not,
-        // the next iteration finds one here.
-        if (PV || args.cut_node)
-            && is_full_node
-            && args.depth >= INTERNAL_REDUCTION_MIN_DEPTH
-            && node.tt_move.is_none()
-        {
-            node.args.depth -= 1;
-        }
-        let extension = self.singular_extension(isa, &node)?;
+        node.improving |= node.evaluation >= args.beta;
+        node.args.depth -= Self::internal_reduction::<PV>(&node);
+        let extension = self.singular_extension::<PV, I>(isa, &node)?;
         Continue(self.search_moves::<PV, I>(isa, node, extension))
+    }
+
+    /// Whether the evaluation is above the last that this side had.
+    #[inline(always)]
+    fn is_improving(&self, ply: usize) -> bool {
+        let back =
+            |plies| ply.checked_sub(plies).map_or(NO_EVALUATION, |at| self.stack[at].evaluation);
+        self.stack[ply].evaluation > if back(2) != NO_EVALUATION { back(2) } else { back(4) }
     }
 
     #[inline(always)]
@@ -135,16 +148,23 @@ impl<G: Playable> Worker<'_, G> {
         mut node: Node<G>,
         extension: i32,
     ) -> Score {
-        let (position, NodeArgs { ply, depth, beta, excluded, .. }) = (node.position, node.args);
+        let (position, NodeArgs { ply, beta, excluded, .. }) = (node.position, node.args);
         let mut picker = MovePicker::new(node.tt_move, self.stack[ply].killer);
         let mut searched = SearchedMoves { moves: [G::Move::from_word(0); 32], len: 0 };
         let (mut best, mut best_move) = (-INFINITE, None);
         let (mut move_count, mut quiet_moves) = (0, 0);
+        let tt_move_depth =
+            (node.args.depth - 1 + extension).max(i32::from(PV && node.entry.depth() > 1));
+        // If a singular move fails, the one that replaces it matters as much.
+        node.args.depth += i32::from(extension > 0);
         self.stack[ply].ordering = None;
 
         loop {
-            if best > -WON && !Self::might_reach_alpha(&node, depth - 1) {
+            // Nothing is pruned until some move is known to avoid a loss by the rules.
+            let prunes = best > -MAX_EVAL;
+            if prunes && let Some(most) = self.quiet_futility(&node, node.args.depth - 1) {
                 picker.keep_only_checks();
+                best = best.max(most);
             }
             let Some(mv) = picker.next(isa, self.picker_inputs(position, ply, node.previous_moves))
             else {
@@ -154,33 +174,32 @@ impl<G: Playable> Worker<'_, G> {
             if Some(mv) == excluded || node.in_check && !position.is_safe(isa, mv, true) {
                 continue;
             }
-            let candidate = self.late_move_reduction(&node, mv, move_count + 1);
+            let rated = self.rate_move(&node, mv, move_count + 1);
             // Quiescence search seldom waits for the table.
-            let prefetches = G::PREFETCH_TT && depth > 1;
-            if prefetches && candidate.evident_loss == 0 {
+            let prefetches = G::PREFETCH_TT && node.args.depth > 1;
+            if prefetches && rated.evident_loss == 0 {
                 self.prefetch_after(position, mv);
             }
-            quiet_moves += usize::from(!candidate.noisy);
-            // Nothing is pruned until some move is known to avoid mate.
-            if best > -WON {
-                // Late move pruning: a quiet move this far down the order is seldom best.
-                if quiet_moves
-                    >= PARAMETERS.late_move_limit(G::LATE_MOVE_BASE, depth, node.improving)
-                {
+            quiet_moves += usize::from(!rated.noisy);
+            if prunes {
+                if quiet_moves >= self.late_move_limit(&node) {
                     picker.skip_quiet();
                 }
-                let futile = Self::is_futile(&node, candidate);
-                if futile {
-                    // Later moves are reduced more, so they have even less hope.
-                    picker.keep_only_checks();
-                }
-                if futile || !picker.gave_good_capture() && self.fails_see(isa, &node, candidate) {
-                    // A quiet move that gives material away takes no other's place in the order.
-                    if futile || candidate.noisy {
-                        move_count += 1;
-                    } else {
-                        quiet_moves -= 1;
+                if let Some(most) = self.futility(&node, rated) {
+                    if !rated.noisy {
+                        // Later moves are reduced more, so they have even less hope.
+                        picker.keep_only_checks();
                     }
+                    // The node's score has to bound the moves that it leaves out.
+                    (best, move_count) = (best.max(most), move_count + 1);
+                    continue;
+                } else if self.has_bad_history(&node, rated) {
+                    move_count += 1;
+                    continue;
+                } else if !picker.gave_good_capture() && self.fails_see(isa, &node, rated) {
+                    // A quiet move that gives material away takes no other's place in the order.
+                    move_count += usize::from(rated.noisy);
+                    quiet_moves -= usize::from(!rated.noisy);
                     continue;
                 }
             }
@@ -197,9 +216,10 @@ impl<G: Playable> Worker<'_, G> {
             }
             let mut next = *position;
             self.make_move(isa, &mut next, mv, ply);
-            if !candidate.noisy {
+            if !rated.noisy {
                 self.stack[ply].quiet_entries =
                     Some(QuietEntries::of(position, node.previous_moves, mv));
+                self.stack[ply].move_count = move_count + 1;
             }
             let score = match self.check_repetition(&next, ply) {
                 RepetitionCheck::Banned => continue,
@@ -208,9 +228,11 @@ impl<G: Playable> Worker<'_, G> {
                     score
                 }
                 RepetitionCheck::Open => {
-                    let depth = depth - 1 + if Some(mv) == node.tt_move { extension } else { 0 };
-                    let reduction = (move_count > 0).then_some(candidate.reduction);
-                    self.search_child::<PV, I>(isa, &next, &node.args, depth, reduction)
+                    let is_tt_move = Some(mv) == node.tt_move;
+                    let depth = if is_tt_move { tt_move_depth } else { node.args.depth - 1 };
+                    let reduction = self.late_move_reduction::<PV>(&node, rated);
+                    let child = MoveSearch { depth, reduction, best };
+                    self.search_child::<PV, I>(isa, &next, &node.args, child)
                 }
             };
             if self.aborted {
@@ -219,14 +241,15 @@ impl<G: Playable> Worker<'_, G> {
             move_count += 1;
             best = best.max(score);
             if score > node.args.alpha {
-                (node.args.alpha, best_move) = (score, Some(mv));
+                best_move = Some(mv);
                 if PV {
                     self.update_pv(ply, mv);
                 }
                 if score >= beta {
-                    self.stack[ply].cutoffs += 1;
+                    self.stack[ply].cutoffs += u32::from(PV || extension < 2);
                     break;
                 }
+                node.args.raise_alpha(score);
             } else if let Some(place) = searched.moves.get_mut(searched.len) {
                 *place = mv;
                 searched.len += 1;
@@ -238,115 +261,84 @@ impl<G: Playable> Worker<'_, G> {
             return if excluded.is_some() { node.args.alpha } else { ply as Score - MATE };
         }
         if best >= beta {
-            best = blend_toward_beta(best, beta, depth);
+            best = blend_toward_beta(best, beta, node.args.depth);
         }
         if let Some(mv) = best_move {
-            self.update_histories(&node, mv, &searched.moves[..searched.len]);
-        } else if excluded.is_none() && node.args.cut_node {
-            // A refutation was expected here, so the move before did better than its place.
-            let bonus = PARAMETERS.history_bonus(depth) * PARAMETERS.history_unanswered / UNIT;
-            if let Some(entries) = self.stack[ply - 1].quiet_entries {
-                self.histories.quiet.update(entries, bonus);
-            }
+            self.learn_from_best_move(&node, mv, &searched.moves[..searched.len]);
         }
         if excluded.is_none() {
-            let exact = if best_move.is_some() { Bound::Exact } else { Bound::Upper };
-            let data = TtData {
-                move_word: best_move.map_or(0, MoveWord::word),
-                score: best,
-                bound: if best >= beta { Bound::Lower } else { exact },
-                evaluation: node.raw_evaluation,
-                depth,
-                tt_pv: node.tt_pv,
-            };
-            self.tt.store(position.key(), ply, data);
-            // A capture's gain is no fault of the evaluation, and a bound speaks in one direction.
-            let surprise = best - node.evaluation;
-            if !node.in_check
-                && best_move.is_none_or(|mv| !position.is_noisy(mv))
-                && data.bound != if surprise > 0 { Bound::Upper } else { Bound::Lower }
-            {
-                let indices = self.correction_indices(position, ply);
-                self.histories
-                    .correction
-                    .update(indices, PARAMETERS.correction_bonus(surprise, depth));
-            }
+            self.store_node(&node, best, best_move);
         }
         best
     }
 
-    /// Searches the position after a move. The first move has no `reduction`, and gets the whole
-    /// window at once; a later one must first show, cheaply, that it might be better.
+    /// Keeps a node's result in the table and the histories.
+    #[inline(always)]
+    fn store_node(&mut self, node: &Node<G>, score: Score, best_move: Option<G::Move>) {
+        let (position, NodeArgs { ply, depth, beta, .. }) = (node.position, node.args);
+        let mut data = TtData {
+            move_word: best_move.map_or(0, MoveWord::word),
+            score,
+            bound: if score >= beta { Bound::Lower } else { Bound::Exact },
+            evaluation: node.raw_evaluation,
+            depth,
+            tt_pv: node.tt_pv,
+        };
+        if best_move.is_none() {
+            data.bound = Bound::Upper;
+            // The move that led here is good, and so may well join the parent's variation.
+            data.tt_pv |= self.stack[ply - 1].tt_pv;
+            self.learn_from_fail_low(node, score);
+        }
+        self.tt.store(position.key(), ply, data);
+        // A capture's gain is no fault of the evaluation.
+        if best_move.is_none_or(|mv| !position.is_noisy(mv)) {
+            self.learn_correction(node, score, data.bound);
+        }
+    }
+
+    /// Searches the position after a move. The first move gets the whole window at once; a later
+    /// one must first show, cheaply, that it might be better.
     #[inline(always)]
     pub fn search_child<const PV: bool, I: Isa>(
         &mut self,
         isa: I,
         next: &G,
         parent: &NodeArgs<G::Move>,
-        depth: i32,
-        reduction: Option<i32>,
+        MoveSearch { mut depth, reduction, best }: MoveSearch,
     ) -> Score {
+        let (is_first, parameters) = (best == -INFINITE, self.request.parameters());
+        let null_window = |depth| parent.null_window(depth, parent.alpha, !parent.cut_node);
         self.repetitions.push(next);
         let mut score = INFINITE;
-        let reduced = (depth - reduction.unwrap_or(0) / UNIT).max(1);
-        if reduced < depth {
-            score = -self.search::<false, I>(
-                isa,
-                next,
-                parent.null_window(reduced, parent.alpha, true),
-            );
+        let mut trial = None;
+        if !is_first && depth > 0 {
+            let reduced = (depth - reduction / UNIT).clamp(1, depth + 1) + i32::from(PV);
+            let args =
+                NodeArgs { reduction: depth - reduced, cut_node: true, ..null_window(reduced) };
+            score = -self.search::<false, I>(isa, next, args);
+            if score > parent.alpha {
+                // A move that is far ahead is confirmed deeper, and one barely ahead less deep.
+                depth += i32::from(reduced < depth && score > best + parameters.deeper_margin)
+                    - i32::from(score < best + parameters.shallower_margin);
+                trial = (depth > reduced).then_some(depth);
+                if let Some(entries) = self.stack[parent.ply].quiet_entries {
+                    let bonus = parameters.history_after_reduction;
+                    self.histories.quiet.update_continuation(entries, bonus);
+                }
+            }
+        } else if !PV || !is_first {
+            let plies = i32::from(reduction > parameters.first_move_one_ply)
+                + i32::from(reduction > parameters.first_move_two_plies && depth > 2);
+            trial = Some(depth - plies);
         }
-        if score > parent.alpha && (!PV || reduction.is_some()) {
-            score = -self.search::<false, I>(
-                isa,
-                next,
-                parent.null_window(depth, parent.alpha, !parent.cut_node),
-            );
+        if let Some(depth) = trial {
+            score = -self.search::<false, I>(isa, next, null_window(depth));
         }
         if PV && score > parent.alpha {
             score = -self.search::<true, I>(isa, next, parent.full(depth));
         }
         self.repetitions.pop(next);
         score
-    }
-
-    /// Credits the quiet move that led here with what it did to the evaluation, which orders moves
-    /// that no search has yet told apart.
-    #[inline(always)]
-    fn learn_from_evaluation(&mut self, ply: usize) {
-        let (before, after) = (self.stack[ply - 1].evaluation, -self.stack[ply].evaluation);
-        if before != NO_EVALUATION
-            && let Some(entries) = self.stack[ply - 1].quiet_entries
-        {
-            self.histories.quiet.update_main(entries, PARAMETERS.evaluation_bonus(after - before));
-        }
-    }
-
-    /// Raises the best move's history, and lowers that of the moves tried in vain.
-    #[inline(always)]
-    fn update_histories(&mut self, node: &Node<G>, best: G::Move, searched: &[G::Move]) {
-        let (position, bonus) = (node.position, PARAMETERS.history_bonus(node.args.depth));
-        let penalty = -bonus * PARAMETERS.history_penalty / UNIT;
-        let best_is_quiet = !position.is_noisy(best);
-        if best_is_quiet {
-            self.stack[node.args.ply].killer = Some(best);
-            self.histories
-                .quiet
-                .update(QuietEntries::of(position, node.previous_moves, best), bonus);
-            if let Some(ordering) = &self.stack[node.args.ply].ordering {
-                self.histories.move_features.update(position, ordering, best, searched, bonus);
-            }
-        } else {
-            self.histories.capture.update(position, best, bonus);
-        }
-        for &mv in searched {
-            if position.is_noisy(mv) {
-                self.histories.capture.update(position, mv, penalty);
-            } else if best_is_quiet {
-                self.histories
-                    .quiet
-                    .update(QuietEntries::of(position, node.previous_moves, mv), penalty);
-            }
-        }
     }
 }

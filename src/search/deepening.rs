@@ -3,16 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::node::NodeArgs;
-use super::parameters::{ASPIRATION_MIN_DEPTH, PARAMETERS};
+use super::alpha_beta::MoveSearch;
+use super::node::{Node, NodeArgs};
 use super::playable::Playable;
 use super::pv;
 use super::report::{Bound, PvLine, Report};
+use super::tt::TtEntry;
 use super::worker::{NO_EVALUATION, RepetitionCheck, Worker};
 use crate::base::isa::{Plain, dispatch};
 use crate::base::score::{INFINITE, MATE, MAX_PLY, WON, plies_to_mate};
 use crate::base::{Isa, MoveWord, Score};
 use crate::game::stage;
+
+const ASPIRATION_MIN_DEPTH: i32 = 4;
 
 struct RootMove<M> {
     /// The last search that gave the move more than an upper bound.
@@ -33,6 +36,7 @@ impl<G: Playable> Worker<'_, G> {
         let mut moves = self.root_moves();
         let shown = self.request.multi_pv.max(1).min(moves.len());
         let evaluation = self.accumulators.evaluate(Plain, root, 0);
+        let evaluation = self.corrected(root, 0, evaluation);
         self.stack[0].evaluation = if root.in_check(Plain) { NO_EVALUATION } else { evaluation };
         moves.iter_mut().for_each(|root_move| root_move.line.score = evaluation);
 
@@ -42,6 +46,8 @@ impl<G: Playable> Worker<'_, G> {
         for depth in (1..=deepest as i32).take_while(|_| shown > 0) {
             let (previous_move, previous_score) = (moves[0].line.moves[0], moves[0].line.score);
             (self.root_depth, self.selective_depth) = (depth, 0);
+            // The moves that took the longest to refute are the likeliest to take over.
+            moves[shown..].sort_by_key(|root_move| Reverse(root_move.nodes));
             for settled in 0..shown {
                 self.aspiration_search(&mut moves[settled..]);
                 if self.aborted {
@@ -92,7 +98,7 @@ impl<G: Playable> Worker<'_, G> {
         Report { lines, nodes, elapsed, hash_full: self.tt.hashfull() }
     }
 
-    /// The requested moves, without those that are unsafe or idle while others are not, and with
+    /// The requested moves, without those that are unsafe or of the unlikely stage while others are not, and with
     /// one spelling of each.
     fn root_moves(&self) -> Vec<RootMove<G::Move>> {
         let root = self.request.game.position();
@@ -121,7 +127,7 @@ impl<G: Playable> Worker<'_, G> {
     fn aspiration_search(&mut self, moves: &mut [RootMove<G::Move>]) {
         let guess = moves[0].line.score;
         let mut margin = if self.root_depth >= ASPIRATION_MIN_DEPTH {
-            PARAMETERS.aspiration_window + guess.abs() / 32
+            self.request.parameters().aspiration_window + guess.abs() / 32
         } else {
             2 * INFINITE
         };
@@ -133,7 +139,15 @@ impl<G: Playable> Worker<'_, G> {
         }
         let mut depth = self.root_depth;
         loop {
-            let args = NodeArgs { ply: 0, depth, alpha, beta, cut_node: false, excluded: None };
+            let args = NodeArgs {
+                ply: 0,
+                depth,
+                alpha,
+                beta,
+                cut_node: false,
+                excluded: None,
+                reduction: 0,
+            };
             let score = dispatch!(isa => self.search_root(isa, moves, args));
             moves.sort_by_key(|root_move| Reverse(root_move.rank));
             if self.aborted || alpha < score && score < beta {
@@ -156,24 +170,40 @@ impl<G: Playable> Worker<'_, G> {
         &mut self,
         isa: I,
         moves: &mut [RootMove<G::Move>],
-        mut args: NodeArgs<G::Move>,
+        args: NodeArgs<G::Move>,
     ) -> Score {
+        let (position, evaluation) = (self.request.game.position(), self.stack[0].evaluation);
+        let mut node = Node {
+            position,
+            args,
+            in_check: evaluation == NO_EVALUATION,
+            entry: TtEntry::default(),
+            tt_move: Some(moves[0].line.moves[0]),
+            tt_pv: true,
+            raw_evaluation: evaluation,
+            evaluation,
+            improving: true,
+            previous_moves: self.previous_moves(0),
+        };
+        (self.stack[1].cutoffs, self.stack[2].cutoffs) = (0, 0);
         let mut best = -INFINITE;
         moves.iter_mut().for_each(|root_move| root_move.rank = -INFINITE);
         for (index, root_move) in moves.iter_mut().enumerate() {
             let (mv, nodes_before) = (root_move.line.moves[0], self.nodes);
-            let mut next = *self.request.game.position();
+            let mut next = *position;
             self.make_move(isa, &mut next, mv, 0);
             self.stack[1].line.clear();
             let score = match self.check_repetition(&next, 0) {
                 RepetitionCheck::Banned => -MATE,
                 RepetitionCheck::Settled(score) => score,
                 RepetitionCheck::Open => {
-                    let reduction = (index > 0)
-                        .then(|| PARAMETERS.reduction(args.depth, index + 1) - PARAMETERS.spare_pv);
-                    self.search_child::<true, I>(isa, &next, &args, args.depth - 1, reduction)
+                    let rated = self.rate_move(&node, mv, index + 1);
+                    let reduction = self.late_move_reduction::<true>(&node, rated);
+                    let child = MoveSearch { depth: node.args.depth - 1, reduction, best };
+                    self.search_child::<true, I>(isa, &next, &node.args, child)
                 }
             };
+            let args = &mut node.args;
             root_move.nodes += self.nodes - nodes_before;
             if self.aborted {
                 break;
@@ -206,7 +236,7 @@ impl<G: Playable> Worker<'_, G> {
             if score >= args.beta {
                 break;
             }
-            args.alpha = score;
+            args.raise_alpha(score);
         }
         best
     }

@@ -2,29 +2,35 @@
 //!
 //! | File | Holds |
 //! |---|---|
-//! | `searcher`, `threads` | Lazy SMP |
+//! | `searcher`, `threads`, `vote` | Lazy SMP |
 //! | `deepening` | The root: iterative deepening, aspiration windows, MultiPV |
 //! | `alpha_beta` | Principal variation search (PVS) |
-//! | `node_pruning` | Reverse futility, razoring, null move, ProbCut, singular extensions |
-//! | `move_pruning` | Late move reductions (LMR), futility and SEE pruning |
+//! | `node_pruning` | TT cutoffs, reverse futility, razoring, null move, ProbCut |
+//! | `extensions` | Singular extensions, hindsight, internal iterative reduction |
+//! | `reductions` | Late move reductions (LMR) |
+//! | `move_pruning` | Late move pruning, and pruning by futility, history and SEE |
 //! | `quiescence` | Quiescence search |
-//! | `move_picker`, `history/` | Move ordering, and correction history |
+//! | `move_picker`, `history/`, `history_updates` | Move ordering, and correction history |
 //! | `tt`, `eval_cache` | The transposition table, and each thread's cache of evaluations |
-//! | `time/`, `parameters` | Time management, and every margin |
+//! | `time/` | Time management |
+//!
+//! The margins are a game's [`Parameters`](crate::game::Parameters).
 
 mod alpha_beta;
 mod deepening;
 mod eval_cache;
+mod extensions;
 mod history;
+mod history_updates;
 mod move_picker;
 mod move_pruning;
 mod move_queue;
 mod node;
 mod node_pruning;
-mod parameters;
 mod playable;
 mod pv;
 mod quiescence;
+mod reductions;
 mod repetition;
 mod report;
 mod request;
@@ -35,6 +41,7 @@ mod tests;
 mod threads;
 mod time;
 mod tt;
+mod vote;
 mod worker;
 
 pub use playable::Playable;

@@ -3,13 +3,14 @@
 
 use super::history::{Histories, PreviousMoves};
 use super::move_queue::MoveQueue;
-use super::parameters::{PARAMETERS, UNIT};
+use super::request::Request;
 use crate::base::{Isa, MoveList, MoveWord, Score};
-use crate::game::{MoveOrdering, stage};
+use crate::game::{MoveOrdering, UNIT, stage};
 
 /// What a picker borrows for each step, so that the search is free to recurse between steps.
 pub struct PickerInputs<'a, G: MoveOrdering> {
     pub position: &'a G,
+    pub request: &'a Request<G>,
     pub histories: &'a Histories,
     pub previous_moves: PreviousMoves,
     pub queue: &'a mut MoveQueue,
@@ -49,7 +50,7 @@ impl<G: MoveOrdering> PickerInputs<'_, G> {
 
     #[inline(always)]
     fn queue_quiet<I: Isa>(self, isa: I, only_checks: bool) {
-        let Self { position, histories, previous_moves, queue, ordering, scratch } = self;
+        let Self { position, request, histories, previous_moves, queue, ordering, scratch } = self;
         isa.enter(
             #[inline(always)]
             move || {
@@ -72,7 +73,8 @@ impl<G: MoveOrdering> PickerInputs<'_, G> {
                     scores.prefetch();
                     *ordering = position.ordering_context(isa);
                 }
-                let bonus = |checks| PARAMETERS.check_bonus * i32::from(checks);
+                let parameters = request.parameters();
+                let bonus = |checks| parameters.check_bonus * i32::from(checks);
                 match ordering.as_ref().filter(|_| !is_short) {
                     Some(ordering) => queue.fill(
                         &scratch[..len],
@@ -82,7 +84,7 @@ impl<G: MoveOrdering> PickerInputs<'_, G> {
                                 histories.move_features.score(position, ordering, mv);
                             let score = scores.score(position, mv)
                                 + bonus(position.may_check(Some(ordering), mv))
-                                + move_features * PARAMETERS.move_feature_weight / UNIT;
+                                + move_features * parameters.move_features_in_order / UNIT;
                             (score.clamp(-0x7fff, 0x7fff), true)
                         },
                     ),
@@ -100,9 +102,10 @@ impl<G: MoveOrdering> PickerInputs<'_, G> {
 
     #[inline(always)]
     fn reborrow(&mut self) -> PickerInputs<'_, G> {
-        let Self { position, histories, previous_moves, .. } = *self;
+        let Self { position, request, histories, previous_moves, .. } = *self;
         PickerInputs {
             position,
+            request,
             histories,
             previous_moves,
             queue: self.queue,
@@ -120,6 +123,8 @@ enum Stage {
     Killer,
     GenerateQuiet,
     Quiet,
+    /// The queue holds only checks.
+    QuietChecks,
     BadCaptures,
 }
 
@@ -172,10 +177,9 @@ impl<M: MoveWord> MovePicker<M> {
         self.forgone_gain
     }
 
-    /// Leaves out the quiet moves that give no check, or all of them once they are queued.
+    /// Leaves out the quiet moves that give no check.
     #[inline(always)]
     pub fn keep_only_checks(&mut self) {
-        self.wants_quiet &= self.only_checks || self.stage != Stage::Quiet;
         self.only_checks = true;
     }
 
@@ -187,7 +191,11 @@ impl<M: MoveWord> MovePicker<M> {
     /// Whether the next move, if there is one, comes from the queue.
     #[inline(always)]
     pub fn is_on_queue(&self) -> bool {
-        self.stage == Stage::Noisy || self.stage == Stage::Quiet && self.wants_quiet
+        match self.stage {
+            Stage::Noisy => true,
+            Stage::Quiet | Stage::QuietChecks => self.wants_quiet,
+            _ => false,
+        }
     }
 
     /// Whether the last move is known not to lose material.
@@ -258,8 +266,16 @@ impl<M: MoveWord> MovePicker<M> {
             }
         }
         if self.stage == Stage::GenerateQuiet {
-            self.stage = Stage::Quiet;
+            self.stage = if self.only_checks { Stage::QuietChecks } else { Stage::Quiet };
             inputs.reborrow().queue_quiet(isa, self.only_checks);
+        }
+        if self.stage == Stage::Quiet && self.only_checks {
+            self.stage = Stage::QuietChecks;
+            let (position, ordering) = (inputs.position, inputs.ordering.as_ref());
+            inputs.queue.retain(
+                #[inline(always)]
+                |mv| position.may_check(ordering, mv),
+            );
         }
         while let Some(mv) = inputs.queue.take(isa) {
             if Some(mv) != self.tt_move && Some(mv) != self.killer {

@@ -1,93 +1,78 @@
-//! Late move reductions (LMR), futility pruning and SEE pruning: how much search a move deserves.
+//! Which moves need no search: late move pruning, and pruning by futility, history and SEE.
 
 use super::node::Node;
-use super::parameters::{FUTILITY_MAX_DEPTH, HISTORY_LIMIT, PARAMETERS, UNIT};
 use super::playable::Playable;
+use super::reductions::RatedMove;
 use super::worker::Worker;
+use crate::base::score::MAX_EVAL;
 use crate::base::{Isa, Score};
+use crate::game::UNIT;
 
-/// A move about to be searched.
-#[derive(Clone, Copy)]
-pub struct Candidate<M> {
-    mv: M,
-    pub noisy: bool,
-    checks: bool,
-    /// 0 for a noisy move, and where there is no ordering context.
-    pub evident_loss: Score,
-    /// What is left after the move and its reduction.
-    depth: i32,
-    /// In fractions of a ply.
-    pub reduction: i32,
-}
+const FUTILITY_MAX_DEPTH: i32 = 12;
+const CAPTURE_FUTILITY_MAX_DEPTH: i32 = 6;
 
 impl<G: Playable> Worker<'_, G> {
-    /// Late move reductions: the less likely a move is to be best, the shallower its first search.
+    /// Late move pruning: a quiet move beyond this many is seldom best.
     #[inline(always)]
-    pub fn late_move_reduction(
-        &self,
-        node: &Node<G>,
-        mv: G::Move,
-        move_count: usize,
-    ) -> Candidate<G::Move> {
-        let (noisy, ordering) = (node.position.is_noisy(mv), &self.stack[node.args.ply].ordering);
-        let checks = node.position.may_check(ordering.as_ref(), mv);
-        let mut reduction = PARAMETERS.reduction(node.args.depth, move_count)
-            - PARAMETERS.spare_pv * i32::from(node.tt_pv)
-            + PARAMETERS.reduce_at_cut_node * i32::from(node.args.cut_node)
-            + PARAMETERS.reduce_not_improving * i32::from(!node.improving)
-            + PARAMETERS.reduce_after_many_cutoffs
-                * i32::from(self.stack[node.args.ply + 1].cutoffs > 2)
-            - PARAMETERS.spare_check * i32::from(checks);
-        let mut evident_loss = 0;
-        if noisy {
-            reduction -= PARAMETERS.spare_noisy;
+    pub fn late_move_limit(&self, node: &Node<G>) -> usize {
+        let depth = node.args.depth;
+        let moves = self.request.parameters().late_moves * (3 + depth * depth) / (4 * UNIT);
+        (moves >> u8::from(!node.improving)) as usize
+    }
+
+    /// Futility: the most that a quiet move could score in a search of this depth, if that is too
+    /// little.
+    #[inline(always)]
+    pub fn quiet_futility(&self, node: &Node<G>, depth: i32) -> Option<Score> {
+        let parameters = self.request.parameters();
+        let margin = parameters.futility + parameters.futility_growth * depth;
+        hopeless(node, margin).filter(|_| depth <= FUTILITY_MAX_DEPTH)
+    }
+
+    /// The same for any move. A check may lead to mate, and so is never futile.
+    #[inline(always)]
+    pub fn futility(&self, node: &Node<G>, rated: RatedMove<G::Move>) -> Option<Score> {
+        let (RatedMove { mv, depth, .. }, parameters) = (rated, self.request.parameters());
+        if rated.checks {
+            None
+        } else if rated.noisy {
+            let margin = parameters.capture_futility + parameters.capture_futility_growth * depth;
+            hopeless(node, margin + node.position.gain(mv))
+                .filter(|_| depth <= CAPTURE_FUTILITY_MAX_DEPTH)
         } else {
-            let history = self
-                .histories
-                .quiet
-                .rows(node.position, node.previous_moves)
-                .score(node.position, mv);
-            reduction -= history * PARAMETERS.spare_history / HISTORY_LIMIT;
-            if let Some(ordering) = ordering {
-                evident_loss = node.position.evident_loss(ordering, mv);
-            }
-            if let Some(tt_move) = node.tt_move
-                && node.position.is_noisy(tt_move)
-            {
-                reduction += PARAMETERS.reduce_after_noisy_table_move;
-            }
+            self.quiet_futility(node, depth)
         }
-        let depth = (node.args.depth - 1 - reduction.max(0) / UNIT).max(0);
-        Candidate { mv, noisy, checks, evident_loss, depth, reduction }
     }
 
-    /// Futility: whether a quiet move could win enough in a search of this depth.
+    /// History pruning: whether a quiet move has kept failing after the same moves.
     #[inline(always)]
-    pub fn might_reach_alpha(node: &Node<G>, depth: i32) -> bool {
-        node.in_check
-            || depth > FUTILITY_MAX_DEPTH
-            || node.evaluation + PARAMETERS.futility_margin(depth) > node.args.alpha
-    }
-
-    #[inline(always)]
-    pub fn is_futile(node: &Node<G>, candidate: Candidate<G::Move>) -> bool {
-        !candidate.noisy && !candidate.checks && !Self::might_reach_alpha(node, candidate.depth)
+    pub fn has_bad_history(&self, node: &Node<G>, rated: RatedMove<G::Move>) -> bool {
+        let floor = -self.request.parameters().history_pruning * node.args.depth;
+        rated.continuation < floor && !rated.checks
     }
 
     /// SEE pruning: whether a move loses more material than its depth could win back.
     #[inline(always)]
-    pub fn fails_see<I: Isa>(&self, isa: I, node: &Node<G>, candidate: Candidate<G::Move>) -> bool {
+    pub fn fails_see<I: Isa>(&self, isa: I, node: &Node<G>, rated: RatedMove<G::Move>) -> bool {
         if let Some(ordering) = &self.stack[node.args.ply].ordering
-            && !candidate.noisy
-            && G::is_out_of_reach(ordering, candidate.mv)
+            && !rated.noisy
+            && G::is_out_of_reach(ordering, rated.mv)
         {
             return false;
         }
-        let floor = if candidate.noisy || candidate.checks {
-            PARAMETERS.noisy_exchange_floor(node.args.depth)
+        let parameters = self.request.parameters();
+        let loss = if rated.noisy || rated.checks {
+            parameters.noisy_see + parameters.noisy_see_growth * node.args.depth
         } else {
-            PARAMETERS.quiet_exchange_floor(candidate.depth)
+            parameters.quiet_see + parameters.quiet_see_curve * rated.depth * rated.depth
         };
-        -candidate.evident_loss < floor || !node.position.see_ge(isa, candidate.mv, floor)
+        rated.evident_loss > loss || !node.position.see_ge(isa, rated.mv, -loss)
     }
+}
+
+/// The evaluation with `gain`, if that does not pass alpha.
+#[inline(always)]
+fn hopeless<G: Playable>(node: &Node<G>, gain: Score) -> Option<Score> {
+    let score = node.evaluation + gain;
+    (!node.in_check && score <= node.args.alpha).then_some(score.min(MAX_EVAL))
 }

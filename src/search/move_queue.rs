@@ -38,6 +38,18 @@ impl MoveQueue {
         (self.chunks, self.left, self.ceiling, self.next) = (len.div_ceil(LANES), len, 0, first);
     }
 
+    /// Drops the moves yet to be taken that `keep` refuses.
+    #[inline(always)]
+    pub fn retain<M: MoveWord>(&mut self, keep: impl Fn(M) -> bool) {
+        (self.left, self.next) = (0, 0);
+        for key in self.keys[..self.chunks].as_flattened_mut() {
+            let is_waiting = *key != 0 && (self.ceiling == 0 || *key < self.ceiling);
+            *key *= u32::from(is_waiting && keep(M::from_word(*key as u16)));
+            self.left += usize::from(*key != 0);
+            self.next = self.next.max(*key);
+        }
+    }
+
     #[inline(always)]
     pub fn take<M: MoveWord, I: Isa>(&mut self, isa: I) -> Option<M> {
         let mv = self.peek(isa)?;
@@ -59,7 +71,7 @@ impl MoveQueue {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::isa::{available_sets, dispatch};
+    use crate::base::isa::{Plain, available_sets, dispatch};
 
     #[test]
     fn the_kept_moves_come_in_sorted_order_on_every_instruction_set() {
@@ -78,6 +90,18 @@ mod tests {
                 });
                 assert_eq!(taken.collect::<Vec<u16>>(), moves, "{set}");
             }
+        }
+    }
+
+    #[test]
+    fn retaining_leaves_the_order_and_brings_back_nothing() {
+        for taken in [0, 3, 40] {
+            let mut queue = MoveQueue::default();
+            queue.fill(&Vec::from_iter(1..=40_u16), |word| (word.into(), true));
+            (0..taken).for_each(|_| _ = queue.take::<u16, _>(Plain));
+            queue.retain(|word: u16| word.is_multiple_of(4));
+            let rest: Vec<u16> = std::iter::from_fn(|| queue.take(Plain)).collect();
+            assert_eq!(rest, Vec::from_iter((1..=40 - taken).rev().filter(|word| word % 4 == 0)));
         }
     }
 }

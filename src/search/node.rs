@@ -17,19 +17,39 @@ pub struct NodeArgs<M> {
     pub cut_node: bool,
     /// A move to leave out, to learn whether it is the only good one.
     pub excluded: Option<M>,
+    /// The plies by which the move that led here was reduced.
+    pub reduction: i32,
 }
 
 impl<M> NodeArgs<M> {
     /// Asks whether the move just played from this node scores above `alpha`.
     #[inline(always)]
     pub fn null_window(&self, depth: i32, alpha: Score, cut_node: bool) -> Self {
-        Self { ply: self.ply + 1, depth, alpha: -alpha - 1, beta: -alpha, cut_node, excluded: None }
+        Self {
+            ply: self.ply + 1,
+            depth,
+            alpha: -alpha - 1,
+            beta: -alpha,
+            cut_node,
+            excluded: None,
+            reduction: 0,
+        }
     }
 
     /// Asks for the exact score of the move just played from this node.
     #[inline(always)]
     pub fn full(&self, depth: i32) -> Self {
         Self { alpha: -self.beta, ..self.null_window(depth, self.alpha, false) }
+    }
+
+    /// Notes a move that scored inside the window. A second such move is unlikely, so the rest are
+    /// searched less deep, except in a deep search, where a miss would cost the most.
+    #[inline(always)]
+    pub fn raise_alpha(&mut self, score: Score) {
+        self.alpha = score;
+        if (3..14).contains(&self.depth) && score.abs() < MAX_EVAL {
+            self.depth -= 2;
+        }
     }
 }
 
@@ -63,7 +83,7 @@ mod tests {
     use crate::base::score::{INFINITE, MATE};
 
     #[test]
-    fn a_tempered_score_still_fails_high_and_a_mate_keeps_its_distance() {
+    fn a_blended_score_still_fails_high_and_a_mate_keeps_its_distance() {
         assert_eq!([1, 3].map(|depth| blend_toward_beta(500, 100, depth)), [300, 400]);
         for beta in -3..=3 {
             assert!((beta..=beta + 1).contains(&blend_toward_beta(beta + 1, beta, 1)));

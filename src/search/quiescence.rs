@@ -2,13 +2,13 @@
 
 use super::move_picker::MovePicker;
 use super::node::blend_toward_beta;
-use super::parameters::{PARAMETERS, UNIT};
 use super::playable::Playable;
 use super::report::Bound;
 use super::tt::TtData;
 use super::worker::{NO_EVALUATION, Worker};
-use crate::base::score::{MATE, MAX_EVAL, WON};
+use crate::base::score::{MATE, MAX_EVAL};
 use crate::base::{Isa, MoveWord, Score};
+use crate::game::UNIT;
 
 impl<G: Playable> Worker<'_, G> {
     /// Its moves join no principal variation, since it does not look for repetitions.
@@ -46,18 +46,19 @@ impl<G: Playable> Worker<'_, G> {
         let in_check = position.in_check(isa);
         let (mut raw, mut evaluation) = (NO_EVALUATION, NO_EVALUATION);
         if !in_check {
-            // Standing pat: some quiet move is taken to be at least as good as doing nothing. It
-            // ends most nodes, and is quicker than waiting for the table.
             raw = self.cached_evaluation(isa, position, ply);
             evaluation = self.corrected(position, ply, raw);
-            if evaluation >= beta {
-                return blend_toward_beta(evaluation, beta, 1);
-            }
         }
+        // The entry has had the evaluation's time to arrive in.
         let entry = self.tt.probe(position.key());
         let stored = entry.score(ply);
-        if beta - alpha == 1 && entry.bounds(stored >= beta) {
+        let is_foreign = || entry.is_win() && Self::tt_move(isa, position, entry).is_none();
+        if beta - alpha == 1 && entry.bounds(stored >= beta) && !is_foreign() {
             return stored;
+        }
+        // Standing pat: some quiet move is taken to be at least as good as doing nothing.
+        if evaluation >= beta {
+            return blend_toward_beta(evaluation, beta, 1);
         }
         if !in_check && !entry.is_hit() && position.mate_in_one(isa).is_some() {
             return MATE - ply as Score - 1;
@@ -65,18 +66,19 @@ impl<G: Playable> Worker<'_, G> {
         let mut best = evaluation.max(ply as Score - MATE);
         alpha = alpha.max(evaluation);
 
+        let parameters = self.request.parameters();
         let tt_move = match Self::tt_move(isa, position, entry) {
             Some(mv) if in_check || position.is_noisy(mv) => Some(mv),
             _ => None,
         };
-        // DirtyPieces pruning: with less gain, even an unanswered capture would not reach alpha.
+        // Delta pruning: with less gain, even an unanswered capture would not reach alpha.
         let least_gain =
-            if in_check { Score::MIN } else { alpha - evaluation - PARAMETERS.delta_margin };
+            if in_check { Score::MIN } else { alpha - evaluation - parameters.delta_margin };
         let mut picker = MovePicker::for_quiescence(tt_move, least_gain, in_check);
         let previous_moves = self.previous_moves(ply);
         let (mut tried, mut move_word) = (0, 0);
         while let Some(mv) = picker.next(isa, self.picker_inputs(position, ply, previous_moves)) {
-            if best > -WON && !position.see_ge(isa, mv, PARAMETERS.quiescence_exchange) {
+            if best > -MAX_EVAL && !position.see_ge(isa, mv, parameters.quiescence_see) {
                 continue;
             }
             if !position.is_safe(isa, mv, in_check) {
@@ -96,8 +98,8 @@ impl<G: Playable> Worker<'_, G> {
                     break;
                 }
             }
-            if best > -WON {
-                if tried >= PARAMETERS.quiescence_moves / UNIT {
+            if best > -MAX_EVAL {
+                if tried >= (parameters.quiescence_moves + UNIT / 2) / UNIT {
                     break;
                 }
                 // One way out of check is enough to show that this is no mate.
@@ -106,7 +108,7 @@ impl<G: Playable> Worker<'_, G> {
         }
 
         if let Some(gain) = picker.forgone_gain() {
-            best = best.max((evaluation + gain + PARAMETERS.delta_margin).min(MAX_EVAL));
+            best = best.max((evaluation + gain + parameters.delta_margin).min(MAX_EVAL));
         }
         let bound = if best >= beta { Bound::Lower } else { Bound::Upper };
         let tt_pv = entry.tt_pv();

@@ -2,7 +2,7 @@
 
 use super::time::Limits;
 use crate::base::Score;
-use crate::game::{Game, GameLine};
+use crate::game::{Game, GameLine, Parameters, Searchable};
 
 /// A position to search, and how.
 #[derive(Clone)]
@@ -17,12 +17,37 @@ pub struct Request<G: Game> {
     pub contempt: Score,
     /// The game is drawn once [`Game::ply`] reaches this.
     pub max_plies: Option<u32>,
+    #[cfg(any(test, feature = "tune"))]
+    pub parameters: Parameters,
 }
 
-impl<G: Game> Request<G> {
+impl<G: Searchable> Request<G> {
     /// Asks for the best of all moves.
     pub fn new(game: GameLine<G>, limits: Limits) -> Self {
         let root_moves = game.continuations();
-        Self { game, root_moves, limits, multi_pv: 1, contempt: 0, max_plies: None }
+        Self::among(game, root_moves, limits)
+    }
+
+    /// Asks for the best of `root_moves`.
+    pub fn among(game: GameLine<G>, root_moves: Vec<G::Move>, limits: Limits) -> Self {
+        Self {
+            game,
+            root_moves,
+            limits,
+            multi_pv: 1,
+            contempt: 0,
+            max_plies: None,
+            #[cfg(any(test, feature = "tune"))]
+            parameters: *G::PARAMETERS,
+        }
+    }
+
+    /// Constants that the compiler folds in, unless the build is for tuning or for its tests.
+    #[inline(always)]
+    pub fn parameters(&self) -> &Parameters {
+        cfg_select! {
+            any(test, feature = "tune") => &self.parameters,
+            _ => G::PARAMETERS,
+        }
     }
 }

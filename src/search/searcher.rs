@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::playable::Playable;
-use super::report::{Bound, PvLine, Report};
+use super::report::Report;
 use super::request::Request;
 use super::threads::{Helper, ThreadData, has_room_for};
 use super::time::Control;
 use super::time::TimeManager;
 use super::tt::TranspositionTable;
+use super::vote::elect;
 use super::worker::Worker;
 use crate::base::isa::Plain;
 use crate::base::{ResourceError, Score};
@@ -135,23 +136,17 @@ impl Searcher {
         let data = ThreadData::fit::<G>(&mut self.data).expect("out of memory");
         let network = self.network.as_deref();
         let mut worker = Worker::new(&request, control, Some(timer), &self.tt, network, data);
-        let mut lines = worker.iterative_deepening(on_report);
+        let mut answers = vec![worker.iterative_deepening(on_report)];
         control.finish();
-        for other in pending.into_iter().filter_map(|lines| lines.recv().ok()?) {
-            if let ([ours], [theirs]) = (&lines[..], &other[..])
-                && outdoes(theirs, ours)
-            {
-                lines = other;
-            }
-        }
-        worker.report(lines)
+        answers.extend(pending.into_iter().filter_map(|lines| lines.recv().ok()?));
+        // Only the main thread is sure to have all the lines, at the depth asked for.
+        let is_open = request.multi_pv <= 1 && request.limits.depth.is_none();
+        let voters = answers.iter().take_while(|_| is_open);
+        let elected = elect(&voters.map_while(|lines| lines.first()).collect::<Vec<_>>());
+        worker.report(answers.swap_remove(elected))
     }
 }
 
 fn table(megabytes: usize) -> Result<Arc<TranspositionTable>, ResourceError> {
     TranspositionTable::new(megabytes).map(Arc::new).ok_or(ResourceError::Memory(megabytes))
-}
-
-fn outdoes<M>(line: &PvLine<M>, other: &PvLine<M>) -> bool {
-    line.bound != Bound::Upper && line.depth >= other.depth && line.score > other.score
 }

@@ -15,7 +15,7 @@ const LISHOGI: chu::Rules = chu::Rules {
     allow_repeats: false,
 };
 
-fn request<G: Game>(position: &str, rules: G::Rules, depth: u32) -> Request<G> {
+fn request<G: Playable>(position: &str, rules: G::Rules, depth: u32) -> Request<G> {
     let game = parse_position(position, Notation::Usi, rules).unwrap();
     Request::new(game, Limits { depth: Some(depth), ..Limits::default() })
 }

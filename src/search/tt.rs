@@ -177,7 +177,8 @@ impl TranspositionTable {
     pub fn probe(&self, key: u64) -> TtEntry {
         let cluster = self.cluster(key);
         let mut found = TtEntry::default();
-        for way in 0..WAYS {
+        // Racing threads may store a position twice. The first way is the one that is kept fresh.
+        for way in (0..WAYS).rev() {
             let entry = cluster.entry(way);
             found = std::hint::select_unpredictable(cluster.holds(way, entry, key), entry, found);
         }

@@ -4,11 +4,11 @@ use smallvec::SmallVec;
 
 use super::eval_cache::EvalCache;
 use super::history::{
-    Continuation, CorrectionIndices, CorrectionKeys, Histories, PreviousMoves, QuietEntries,
+    CORRECTION_GRAIN, Continuation, CorrectionIndices, CorrectionKeys, Histories, PreviousMoves,
+    QuietEntries,
 };
 use super::move_picker::PickerInputs;
 use super::move_queue::MoveQueue;
-use super::parameters::{CORRECTION_GRAIN, PARAMETERS, UNIT};
 use super::playable::Playable;
 use super::repetition::RepetitionTracker;
 use super::request::Request;
@@ -18,7 +18,7 @@ use super::time::TimeManager;
 use super::tt::{TranspositionTable, TtEntry};
 use crate::base::score::{INFINITE, MATE, MAX_EVAL, MAX_PLY};
 use crate::base::{Colour, Isa, MoveList, MoveWord, Score};
-use crate::game::Repetition;
+use crate::game::{Repetition, UNIT};
 use crate::nnue::{AccumulatorStack, Network};
 
 /// The limits are checked after this many nodes: a fraction of a millisecond.
@@ -35,9 +35,14 @@ pub struct StackEntry<G: Playable> {
     pub continuation: Continuation,
     /// Set when that move is a quiet one of the main search.
     pub quiet_entries: Option<QuietEntries>,
+    /// That quiet move's place in the order, from 1.
+    pub move_count: usize,
     correction_keys: CorrectionKeys,
     /// With its correction.
     pub evaluation: Score,
+    /// The size of that correction. Where the network is known to be out, the search is warier.
+    pub uncertainty: Score,
+    pub tt_pv: bool,
     pub killer: Option<G::Move>,
     /// How many nodes at this ply have failed high since the one two plies above began.
     pub cutoffs: u32,
@@ -100,8 +105,11 @@ impl<'a, G: Playable> Worker<'a, G> {
             played: None,
             continuation: Continuation::NONE,
             quiet_entries: None,
+            move_count: 0,
             correction_keys,
             evaluation: NO_EVALUATION,
+            uncertainty: 0,
+            tt_pv: true,
             killer: None,
             cutoffs: 0,
             line: SmallVec::new(),
@@ -281,7 +289,8 @@ impl<'a, G: Playable> Worker<'a, G> {
     #[inline(always)]
     pub fn corrected(&self, position: &G, ply: usize, evaluation: Score) -> Score {
         let total = self.histories.correction.total(self.correction_indices(position, ply));
-        let correction = total * PARAMETERS.correction_weight / (UNIT * CORRECTION_GRAIN);
+        let correction =
+            total * self.request.parameters().correction_weight / (UNIT * CORRECTION_GRAIN);
         (evaluation + correction).clamp(1 - MAX_EVAL, MAX_EVAL - 1)
     }
 
@@ -305,6 +314,7 @@ impl<'a, G: Playable> Worker<'a, G> {
             (&mut self.stack[ply], &mut self.scratch);
         PickerInputs {
             position,
+            request: self.request,
             histories: self.histories,
             previous_moves,
             queue,

@@ -5,8 +5,8 @@ use super::piece_square::{self, Place, piece_square};
 use super::{Gait, Kind, Move, Origin, Rules, Shogi, Square, ending, movegen, notation};
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
-    self, CorrectionClass, DirtyPieces, Game, MoveOrdering, Notation, Outcome, PieceKind,
-    PieceNames, PieceSquare, PositionError, Repetition, Searchable,
+    self, CorrectionClass, DirtyPieces, Game, MoveOrdering, Notation, Outcome, Parameters,
+    PieceKind, PieceNames, PieceSquare, PositionError, Repetition, Searchable,
 };
 
 impl Game for Shogi {
@@ -115,7 +115,7 @@ impl Game for Shogi {
 impl Searchable for Shogi {
     const TYPICAL_PLIES: u32 = 140;
     const PIECE_SQUARES: usize = piece_square::PIECE_SQUARES;
-    const LATE_MOVE_BASE: usize = 7;
+    const PARAMETERS: &Parameters = &Parameters::COMMON;
     const PREFETCH_TT: bool = true;
     const BENCH_POSITIONS: &str = include_str!("bench.sfen");
 

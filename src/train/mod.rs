@@ -9,6 +9,8 @@ mod model;
 mod optimiser;
 mod samples;
 pub mod self_play;
+#[cfg(any(test, feature = "tune"))]
+pub mod spsa;
 #[cfg(test)]
 mod tests;
 pub mod trainable;

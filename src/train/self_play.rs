@@ -58,11 +58,7 @@ impl SelfPlay {
         bar.reset_eta();
         let (output, next) = (Mutex::new((writer, SelfPlaySummary::default())), AtomicU64::new(0));
         (0..rayon::current_num_threads()).into_par_iter().try_for_each(|_| {
-            let mut searcher = Searcher::new();
-            searcher.set_network(self.network.clone());
-            // A transposition table that fits in the CPU's cache is faster. If this fails, the
-            // default one serves.
-            let _ = searcher.set_hash(1 + self.nodes as usize / 4000);
+            let mut searcher = self.searcher();
             let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let numbers = numbers.take_while(|&n| n < self.games.into()).map(|n| n as u32);
             for number in numbers.filter(|number| !finished.contains(number)) {
@@ -79,73 +75,97 @@ impl SelfPlay {
         Ok(output.into_inner().unwrap_or_else(PoisonError::into_inner).1)
     }
 
+    pub fn searcher(&self) -> Searcher {
+        let mut searcher = Searcher::new();
+        searcher.set_network(self.network.clone());
+        // A transposition table that fits in the CPU's cache is faster. If this fails, the
+        // default one serves.
+        let _ = searcher.set_hash(1 + self.nodes as usize / 4000);
+        searcher
+    }
+
     pub fn play<G: Trainable>(&self, searcher: &mut Searcher, number: u32) -> SelfPlayGame {
-        // Hashing twice keeps the games of neighbouring seeds apart.
-        let mut rng = Rng::with_seed(zobrist_key(zobrist_key(self.seed) ^ u64::from(number)));
-        let rule_sets = G::rule_sets();
-        let rule_set = self.rule_set.unwrap_or((number % rule_sets.len() as u32) as u8);
-        let rules = rule_sets[usize::from(rule_set)];
-        searcher.clear();
-        let mut record = self.balanced_opening::<G>(searcher, rules, &mut rng);
+        let (mut line, mut rng) = self.opening::<G>(searcher, number);
         let random = |mv: &G::Move| ScoredMove { move_word: mv.word(), score: 0 };
-        let mut plies: Vec<_> = record.moves().iter().map(random).collect();
-        let (random_plies, is_played_out) = (plies.len(), rng.u32(..PLAYED_OUT) == 0);
-        // For how many plies sente has had a winning score, or if negative, gote.
-        let mut streak: i32 = 0;
-        let winner = loop {
-            let side = record.position().side();
-            if let Some(outcome) = record.outcome() {
-                break outcome.winner;
-            } else if record.position().may_declare() {
-                break Some(side);
-            } else if streak.abs() >= ADJUDICATION_PLIES && !is_played_out {
-                break Some(if streak > 0 { Colour::Sente } else { Colour::Gote });
-            } else if plies.len() >= G::MAX_PLIES {
-                break None;
-            }
-            let (mv, score) = self.search(searcher, &record);
-            let leader = ([score, -score][side] / G::ADJUDICATION_SCORE).signum();
-            streak = if leader == streak.signum() { streak + leader } else { leader };
+        let mut plies: Vec<_> = line.moves().iter().map(random).collect();
+        let random_plies = plies.len();
+        let winner = play_out(&mut line, rng.u32(..PLAYED_OUT) != 0, |line| {
+            let (mv, score) = best_move(searcher, self.request(line));
             plies.push(ScoredMove { move_word: mv.word(), score: score as i16 });
-            record.play(mv);
-        };
-        let start = &record.positions()[0];
-        let is_usual = start.key() == G::start(rules).key();
+            (mv, score)
+        });
+        let (start, rule_set) = (&line.positions()[0], self.rule_set_of::<G>(number));
+        let is_usual = start.key() == G::start(G::rule_sets()[usize::from(rule_set)]).key();
         let sfen = if is_usual { String::new() } else { start.to_text(Notation::Usi) };
         SelfPlayGame { number, rule_set, sfen, random_plies, plies, winner }
     }
 
-    fn balanced_opening<G: Trainable>(
+    fn rule_set_of<G: Trainable>(&self, number: u32) -> u8 {
+        self.rule_set.unwrap_or((number % G::rule_sets().len() as u32) as u8)
+    }
+
+    /// A game's balanced random opening, and the source of its further random choices.
+    pub fn opening<G: Trainable>(
         &self,
         searcher: &mut Searcher,
-        rules: G::Rules,
-        rng: &mut Rng,
-    ) -> GameLine<G> {
+        number: u32,
+    ) -> (GameLine<G>, Rng) {
+        // Hashing twice keeps the games of neighbouring seeds apart.
+        let mut rng = Rng::with_seed(zobrist_key(zobrist_key(self.seed) ^ u64::from(number)));
+        let rules = G::rule_sets()[usize::from(self.rule_set_of::<G>(number))];
+        searcher.clear();
         // The limit grows, so that the loop ends even if the network finds no opening balanced.
         let mut lead = MAX_OPENING_SCORE;
         loop {
-            let record = random_opening(G::set_up(rules, rng), rng.usize(G::RANDOM_PLIES), rng);
-            if record.outcome().is_none() && self.search(searcher, &record).1.abs() <= lead {
-                return record;
+            let start = G::set_up(rules, &mut rng);
+            let line = random_opening(start, rng.usize(G::RANDOM_PLIES), &mut rng);
+            if line.outcome().is_none() && best_move(searcher, self.request(&line)).1.abs() <= lead
+            {
+                return (line, rng);
             }
             lead += lead / 16;
         }
     }
 
-    /// The best move and its score. The game must not be over.
-    fn search<G: Trainable>(
-        &self,
-        searcher: &mut Searcher,
-        record: &GameLine<G>,
-    ) -> (G::Move, Score) {
+    fn request<G: Trainable>(&self, line: &GameLine<G>) -> Request<G> {
         let nodes = u64::from(self.nodes);
         let limits = Limits {
             soft_nodes: Some(nodes),
             nodes: Some(HARD_NODE_FACTOR * nodes),
             ..Limits::default()
         };
-        let request = Request::new(record.clone(), limits);
-        let report = searcher.search(request, &Arc::new(Control::new()), &mut |_| {});
-        (report.lines[0].moves[0], report.lines[0].score)
+        Request::new(line.clone(), limits)
+    }
+}
+
+/// The best move and its score. The game must not be over.
+pub fn best_move<G: Trainable>(searcher: &mut Searcher, request: Request<G>) -> (G::Move, Score) {
+    let report = searcher.search(request, &Arc::new(Control::new()), &mut |_| {});
+    (report.lines[0].moves[0], report.lines[0].score)
+}
+
+/// Plays the moves that `choose` gives, with their scores, and returns the winner.
+pub fn play_out<G: Trainable>(
+    line: &mut GameLine<G>,
+    adjudicates: bool,
+    mut choose: impl FnMut(&GameLine<G>) -> (G::Move, Score),
+) -> Option<Colour> {
+    // For how many plies sente has had a winning score, or if negative, gote.
+    let mut streak: i32 = 0;
+    loop {
+        let side = line.position().side();
+        if let Some(outcome) = line.outcome() {
+            return outcome.winner;
+        } else if line.position().may_declare() {
+            return Some(side);
+        } else if streak.abs() >= ADJUDICATION_PLIES && adjudicates {
+            return Some(if streak > 0 { Colour::Sente } else { Colour::Gote });
+        } else if line.moves().len() >= G::MAX_PLIES {
+            return None;
+        }
+        let (mv, score) = choose(line);
+        let leader = ([score, -score][side] / G::ADJUDICATION_SCORE).signum();
+        streak = if leader == streak.signum() { streak + leader } else { leader };
+        line.play(mv);
     }
 }

@@ -11,6 +11,9 @@ const GROUPS: usize = 4;
 /// The entries for a group, or for the last two moves.
 const ENTRIES: usize = 1 << 14;
 
+/// A correction is kept in this many parts to a point.
+pub const CORRECTION_GRAIN: i32 = 64;
+
 /// A 16-bit hash of each group of pieces.
 #[derive(Clone, Copy, Default)]
 pub struct CorrectionKeys(u64);

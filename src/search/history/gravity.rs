@@ -1,6 +1,7 @@
 //! The update that every history table uses.
 
-use crate::search::parameters::HISTORY_LIMIT;
+/// No entry passes this, in either direction.
+pub const HISTORY_LIMIT: i32 = 8192;
 
 /// History gravity: an entry moves toward the limit by less the nearer it is, so old results fade.
 #[inline(always)]

@@ -8,7 +8,8 @@ mod quiet;
 
 use capture::CaptureHistory;
 use correction::CorrectionHistory;
-pub use correction::{CorrectionIndices, CorrectionKeys};
+pub use correction::{CORRECTION_GRAIN, CorrectionIndices, CorrectionKeys};
+pub use gravity::HISTORY_LIMIT;
 use move_features::MoveFeatureHistory;
 use quiet::QuietHistory;
 pub use quiet::{Continuation, PreviousMoves, QuietEntries};

@@ -4,8 +4,9 @@
 use super::gravity::update_history;
 use crate::base::memory;
 use crate::game::MoveOrdering;
-use crate::search::parameters::MOVE_FEATURE_MARGIN;
 
+/// Features learn nothing from a move that they already rank this far below the best.
+const MOVE_FEATURE_MARGIN: i32 = 4000;
 /// A power of two above any game's move features, so that a mask keeps each in bounds.
 const ENTRIES: usize = 1 << 13;
 

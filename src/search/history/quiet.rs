@@ -56,10 +56,14 @@ impl QuietRows<'_> {
     /// The sum of three entries.
     #[inline(always)]
     pub fn score<G: MoveOrdering>(&self, position: &G, mv: G::Move) -> i32 {
+        i32::from(self.main[position.history_index(mv)]) + self.continuation(position, mv)
+    }
+
+    /// The two of them that depend on the moves before.
+    #[inline(always)]
+    pub fn continuation<G: MoveOrdering>(&self, position: &G, mv: G::Move) -> i32 {
         let index = position.continuation_index(mv);
-        i32::from(self.main[position.history_index(mv)])
-            + i32::from(self.counter[index])
-            + i32::from(self.follow_up[index])
+        i32::from(self.counter[index]) + i32::from(self.follow_up[index])
     }
 }
 
@@ -111,6 +115,11 @@ impl QuietHistory {
     #[inline(always)]
     pub fn update(&mut self, entries: QuietEntries, bonus: i32) {
         self.update_main(entries, bonus);
+        self.update_continuation(entries, bonus);
+    }
+
+    #[inline(always)]
+    pub fn update_continuation(&mut self, entries: QuietEntries, bonus: i32) {
         update_history(&mut self.continuation[entries.counter as usize], bonus);
         update_history(&mut self.continuation[entries.follow_up as usize], bonus);
     }
