@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::setup::{PositionArgs, RecordArgs, warn_of};
-use super::shared::{SendError, ThreadArgs, parse_seconds};
+use super::setup::{PositionArgs, RecordArgs};
+use super::shared::{SendError, ThreadArgs, parse_seconds, warn_of};
 use crate::engine::Engine;
 use crate::record::{Records, Style};
 use crate::search::{Limits, Report, StopSignal};

@@ -53,7 +53,6 @@ fn convert(args: &Args, out: &mut dyn Write) -> CommandResult {
     for path in &args.files {
         for record in records_in(path, args.game.overrides) {
             let text = record.map_err(|error| error.to_string()).and_then(|record| {
-                super::setup::warn_of(&record);
                 record.write(args.to).map_err(|error| format!("{}: {error}", path.display()))
             });
             match text {

@@ -1,11 +1,9 @@
 //! The flags that choose a game, its rules and a position.
 
-use std::io::{self, Write};
-
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use crate::record::{GameRecord, Overrides, read_position};
+use crate::record::{Overrides, read_position};
 use crate::variant::{Board, Handicap, RULE_OPTIONS, RULE_SET, RuleOption, Rules, Variant};
 
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -155,11 +153,4 @@ fn handicap_sfen(name: &str, rules: Rules) -> Result<String, String> {
     let names: Vec<_> = Handicap::all(rules.variant()).iter().map(|it| it.english).collect();
     let game = rules.variant().game_name();
     Err(format!("unknown handicap '{name}': {game} has {}", names.join(", ")))
-}
-
-/// Says so if part of a record was left out.
-pub fn warn_of(record: &GameRecord) {
-    if let Some(warning) = record.warning() {
-        let _ = writeln!(io::stderr(), "warning: {warning}");
-    }
 }

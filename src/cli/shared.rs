@@ -44,7 +44,14 @@ pub fn records_in(
         Ok(records) => (Some(records), None),
         Err(error) => (None, Some(Err(error))),
     };
-    records.into_iter().flatten().chain(error)
+    records.into_iter().flatten().chain(error).inspect(|record| record.iter().for_each(warn_of))
+}
+
+/// Says so if part of a record was left out.
+pub fn warn_of(record: &GameRecord) {
+    if let Some(warning) = record.warning() {
+        let _ = writeln!(io::stderr(), "warning: {warning}");
+    }
 }
 
 /// Compares the files and not their names, so it sees through links and a redirected `-`.

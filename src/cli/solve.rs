@@ -8,8 +8,8 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use super::progress::progress_bar;
-use super::setup::{PositionArgs, RecordArgs, warn_of};
-use super::shared::{CommandResult, ThreadArgs, parse_seconds};
+use super::setup::{PositionArgs, RecordArgs};
+use super::shared::{CommandResult, ThreadArgs, parse_seconds, warn_of};
 use crate::game::{Mating, Move, Notation};
 use crate::mate::{Solution, Solver, Verdict};
 use crate::record::Records;

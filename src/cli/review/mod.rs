@@ -16,7 +16,7 @@ use indicatif::ProgressBar;
 use self::output::Output;
 use self::report::Report;
 use super::progress::progress_bar;
-use super::setup::{RecordArgs, warn_of};
+use super::setup::RecordArgs;
 use super::shared::{CommandResult, MAX_ERRORS_SHOWN, parse_seconds, records_in};
 use crate::base::ResourceError;
 use crate::engine::Engine;
@@ -113,7 +113,6 @@ fn read_games(args: &Args) -> io::Result<Games> {
             let number = games.readable.len() + games.refused + 1;
             let error = match record {
                 Ok(record) if record.moves().len() <= MAX_PLIES => {
-                    warn_of(&record);
                     games.readable.push((number, record));
                     continue;
                 }
