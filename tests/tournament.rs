@@ -267,7 +267,7 @@ fn pgn_spells_lion_moves_as_xboard_reads_them() {
     for part in [
         r#"[White "a \"b\"]"]"#,
         &format!("[Variant \"chu\"] [FEN \"{board} b - 0 1\"]"),
-        "  1... a12a11 2. -- a11b11 3. f6xf7-f6 b11b10 4. f6xg7-g8 ",
+        "  1... a12a11 2. -- {[%steps 7g7h7g]} a11b11 3. f6xf7-f6 b11b10 4. f6xg7-g8 ",
         "{max moves} 1/2-1/2 ",
     ] {
         assert!(pgn.contains(part), "{pgn}");
@@ -282,7 +282,7 @@ fn an_amendment_binds_the_referee_and_both_engines() {
     arena.write("book", "k11/5P6/12/12/12/12/12/12/12/12/12/11K b - 1 moves 7b7a");
     let command = "--game chu --each depth=1 --openings book --maxmoves 3 \
                    --engine cmd=$SHISHI proto=xboard --engine cmd=$SHISHI";
-    arena.refuses(command, "book, line 1");
+    arena.refuses(command, "book: line 1");
     for amendment in ["--promote-on-entry", "option.PromoteOnEntry=true"] {
         assert!(arena.play(&format!("{command} {amendment}")).contains("2  draw: max moves"));
     }
@@ -299,7 +299,7 @@ fn trouble_is_reported_before_play() {
         ("--engine cmd=$SHISHI arg=--no-such-flag", "the program ended"),
         ("--engine cmd=$SHISHI option.Threads=many", "many"),
         ("--engine cmd=$SHISHI proto=xboard byoyomi=1", "XBoard has no byoyomi"),
-        ("--engine cmd=$SHISHI --openings file=book", "book, line 2"),
+        ("--engine cmd=$SHISHI --openings file=book", "book: line 2"),
         ("--engine cmd=$SHISHI --openings file=absent", "absent"),
         ("--engine cmd=$SHISHI --okazaki", "--game chu"),
         ("--engine cmd=$SHISHI proto=xboard --game chu --openings lions", "FEN loses"),

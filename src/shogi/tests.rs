@@ -308,10 +308,10 @@ fn moves_are_read_as_each_client_writes_them() {
     ] {
         assert_eq!(usi(text).as_deref(), Ok(expected));
     }
-    for text in ["G@e5", "P@e9", "e1e2+", "f6f5", "@@@@"] {
+    for text in ["G@e5", "P@e9", "e1e2+", "f6f5", "@@@@", "K@e5"] {
         assert_eq!(usi(text), Err(MoveError::Illegal(text.to_owned())));
     }
-    for text in ["", "K@e5", "P@e5+", "f6f7++", "f6j7", "4d4c"] {
+    for text in ["", "P@e5+", "f6f7++", "f6j7", "4d4c"] {
         assert_eq!(usi(text), Err(MoveError::Malformed(text.to_owned())));
     }
 }
