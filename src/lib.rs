@@ -49,7 +49,7 @@ pub use engine::Engine;
 pub use game::{
     Move, MoveError, Outcome, Piece, PieceKind, PieceNames, PositionError, Reason, Square,
 };
-pub use mate::{Solution, Verdict};
+pub use mate::{Alternatives, Interpositions, Solution, Verdict};
 pub use nnue::NetworkError;
 pub use search::{Bound, Limits, PvLine, Report, StopSignal};
 pub use variant::{Board, Handicap, RuleError, Rules, Variant};

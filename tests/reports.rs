@@ -106,6 +106,20 @@ fn a_problem_with_no_attacking_king_is_solved() {
     assert_eq!(after(&run(format!("{setup}\ngo mate 100000")), "checkmate"), ["G*5b"]);
 }
 
+#[test]
+fn play_sees_a_long_mate_at_full_strength_only() {
+    let setup = from("l6r1/3pks3/psn6/3Pp1p2/5P1NP/P6PK/1P+p1PSP2/6+pr1/L6NL b 2B3GSNPgl3p 129");
+    let sees_mate = |level| {
+        let mut engine =
+            Engine::start(format!("setoption name Level value {level}\n{setup}\ngo nodes 2000000"));
+        let is_final =
+            |line: &String| line.contains(" score mate ") || line.starts_with("bestmove");
+        let line = std::iter::repeat_with(|| engine.read_through("").remove(0)).find(is_final);
+        line.unwrap().starts_with("info")
+    };
+    assert!(sees_mate(20) && !sees_mate(12));
+}
+
 /// Reading the other side's clock would take longer than the test waits.
 #[test]
 fn each_dialect_reads_the_movers_clock() {

@@ -48,6 +48,47 @@ fn moves_are_played_first() {
 }
 
 #[test]
+fn futile_interpositions_are_left_out_of_a_composed_problem() {
+    let sfen = "8k/6Gpp/9/9/4R4/9/9/9/9 b r2b3g4s4n4l16p 1";
+    let answers = |flags: &[&str]| solve(&[&["--sfen", sfen], flags].concat(), "").answers;
+    let expected = ["mate 1 shortest moves 5e5a+", "  futile interpositions are left out"];
+    assert_eq!([answers(&[]), answers(&["--any"])], [expected, expected]);
+    let all = answers(&["--interpositions", "all"]);
+    assert!(all[0].starts_with("mate 7 shortest") && all[1].starts_with("  left over in hand: "));
+
+    let game = "8k/7pp/9/9/9/9/9/9/R7K b p 1";
+    assert!(solve(&["--sfen", game], "").answers[0].starts_with("mate 3 "));
+    let useful = solve(&["--sfen", game, "--interpositions", "useful"], "");
+    assert!(useful.answers[0].starts_with("mate 1 "));
+}
+
+#[test]
+fn the_defender_gets_the_rest_of_the_set_by_flag_or_by_record() {
+    // A gold dropped next to the king would hold.
+    let bare = "8k/7pp/9/9/9/9/9/9/R8 b - 1";
+    assert_eq!(solve(&["--sfen", bare], "").answers, ["mate 1 shortest moves 9i9a+"]);
+    let with_rest = solve(&["-", "--rest-to-defender"], bare).answers;
+    assert!(!with_rest[0].starts_with("1: mate 1 "), "{with_rest:?}");
+    let csa = "P-11OU22FU12FU\nP+99HI\nP-00AL\n+\n";
+    assert_eq!(solve(&["-"], csa).answers, with_rest);
+}
+
+#[test]
+fn alternatives_show_a_cook() {
+    let answers = |sfen| solve(&["--alternatives", "--sfen", sfen], "").answers;
+    assert_eq!(answers(GOLD_DROP), ["mate 1 shortest moves G*5b", "  no alternatives"]);
+    let cooked = answers("8k/9/7G1/9/9/9/9/9/9 b G 1");
+    assert_eq!(cooked[0], "mate 1 shortest moves G*2b");
+    assert_eq!(cooked[1], "  alternative at ply 1, in 1: G*1b");
+}
+
+#[test]
+fn a_defender_in_check_moves_first() {
+    let run = solve(&["--sfen", "4k4/9/4G4/9/9/9/9/9/9 b GP 1", "--moves", "P*5b"], "");
+    assert_eq!(run.answers, ["mate 2 shortest moves 5a6a G*6b"]);
+}
+
+#[test]
 fn chu_follows_the_rule_set() {
     // Only classic lets the pawn promote inside the zone, and only a tokin checks from 2b.
     let sfen = "11k/11p/10P1/10L1/12/12/12/12/12/12/12/12 b - 1";

@@ -149,6 +149,34 @@ fn go_mate_gives_a_line_or_a_verdict_and_never_a_move() {
 }
 
 #[test]
+fn go_mate_keeps_the_conventions_of_problems() {
+    let solve =
+        |options: &str, sfen| run(format!("{options}\nposition sfen {sfen}\ngo mate 100000"));
+    let sfen = "8k/7pp/9/9/9/9/9/9/R8 b p 1";
+    let lines = solve("", sfen);
+    assert_eq!(after(&lines, "checkmate"), ["9i9a+"]);
+    assert_eq!(after(&lines, "info string"), ["futile interpositions are left out"]);
+    let lines = solve("setoption name Interpositions value all", sfen);
+    assert_eq!(after(&lines, "checkmate"), ["9i9a+ P*3a 9a3a"]);
+
+    let lines = solve("setoption name MultiPV value 2", "8k/9/7G1/9/9/9/9/9/9 b G 1");
+    assert_eq!(variations(&lines[lines.len() - 3..]), ["G*2b", "G*1b"]);
+    assert!(lines[lines.len() - 2].contains(" multipv 2 score mate 1 "), "{lines:#?}");
+
+    let lines = solve("", "4k4/4P4/4G4/9/9/9/9/9/9 w G 1");
+    assert!(lines[lines.len() - 2].contains(" score mate -2 "), "{lines:#?}");
+    assert_eq!(after(&solve("", "4k4/4G4/4P4/9/9/9/9/9/9 w - 1"), "checkmate"), ["nomate"]);
+}
+
+#[test]
+fn go_mate_reports_its_nodes_while_it_works() {
+    let mut engine =
+        Engine::start("position sfen 9/9/9/9/4k4/9/9/9/9 b 2R2B4g4s4n4l18p 1\ngo mate infinite");
+    assert!(engine.ask("", "info nodes").contains(" time "));
+    engine.ask("stop", "checkmate");
+}
+
+#[test]
 fn the_solver_answers_a_stop_and_hands_back_to_the_search() {
     let lines = run(format!("{MATE_IN_ONE}\ngo mate infinite\nstop\ngo depth 1"));
     assert_eq!((after(&lines, "checkmate").len(), best_moves(&lines)), (1, vec!["G*5b"]));

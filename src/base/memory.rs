@@ -20,9 +20,9 @@ pub fn prefetch_at<T>(table: &[T], index: usize) {
     let _ = address;
 }
 
-/// `len` default values, or `None` if the memory cannot be had. A large table gets huge pages where
+/// Room for `len` values, or `None` if the memory cannot be had. A large table gets huge pages where
 /// the system grants them, since random probes would otherwise miss the TLB each time.
-pub fn table<T: Default>(len: usize) -> Option<Box<[T]>> {
+pub fn reserve<T>(len: usize) -> Option<Vec<T>> {
     let mut table = Vec::<T>::new();
     table.try_reserve_exact(len).ok()?;
     #[cfg(target_os = "linux")]
@@ -34,6 +34,12 @@ pub fn table<T: Default>(len: usize) -> Option<Box<[T]>> {
         // SAFETY: the range is empty or lies in the allocation, and the advice alters no contents.
         unsafe { libc::madvise(start.wrapping_add(skipped).cast(), bytes, libc::MADV_HUGEPAGE) };
     }
+    Some(table)
+}
+
+/// The same, filled with default values.
+pub fn table<T: Default>(len: usize) -> Option<Box<[T]>> {
+    let mut table = reserve(len)?;
     table.resize_with(len, T::default);
     Some(table.into_boxed_slice())
 }

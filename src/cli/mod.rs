@@ -101,7 +101,7 @@ fn run(cli: Cli) -> CommandResult {
         Some(Command::Convert(args)) => convert::run(args),
         Some(Command::Book(args)) => book::run(args),
         Some(Command::Perft(args)) => perft::run(args),
-        Some(Command::Solve(args)) => solve::run(args),
+        Some(Command::Solve(args)) => on_large_stack(|| solve::run(args)),
         Some(Command::Match(args)) => tournament::run(args),
         Some(Command::Datagen(args)) => datagen::run(args),
         Some(Command::Train(args)) => train::run(args),

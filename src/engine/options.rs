@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::constraints::{Constraints, Declaration};
 use crate::base::score::sigmoid;
 use crate::base::{Colour, Score};
+use crate::mate::Interpositions;
 use crate::variant::{IMPASSE, PROMOTE_ON_ENTRY, Rules, Variant};
 
 /// Full strength.
@@ -33,6 +34,7 @@ pub struct Options {
     pub max_plies: i32,
     /// The side that must mate by checks alone.
     pub tsume_attacker: Option<Colour>,
+    pub interpositions: Interpositions,
     /// Every search is analysis, even one that answers by itself.
     pub analyse_mode: bool,
     /// The number of chu's lowest rank on the wire. The engine itself always counts from 1.
@@ -56,6 +58,7 @@ impl Default for Options {
             contempt: 0,
             max_plies: 0,
             tsume_attacker: None,
+            interpositions: Interpositions::Auto,
             analyse_mode: false,
             first_rank: 1,
         }

@@ -2,7 +2,7 @@
 
 use crate::base::ResourceError;
 use crate::game::Move;
-use crate::mate::Verdict;
+use crate::mate::Solution;
 use crate::search::Report;
 
 pub enum Reply {
@@ -20,7 +20,7 @@ pub enum Answer {
         total: u64,
     },
     PerftStopped,
-    Mate(Result<Verdict, ResourceError>),
+    Mate(Result<Solution, ResourceError>),
 }
 
 #[derive(Debug, PartialEq, Eq)]

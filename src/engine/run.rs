@@ -4,7 +4,7 @@ use super::job::{Job, Task};
 use super::reply::{Answer, Decision};
 use super::resources::Resources;
 use super::{perft, solve, think};
-use crate::mate::Verdict;
+use crate::mate::{Solution, Verdict};
 use crate::search::Report;
 use crate::variant::{Board, with_game};
 
@@ -18,7 +18,7 @@ pub(super) fn run(
     let Some(board) = board else {
         return match job.go.task {
             Task::Search { .. } => Answer::Decision(Decision::Resign),
-            Task::Mate { .. } => Answer::Mate(Ok(Verdict::Timeout)),
+            Task::Mate { .. } => Answer::Mate(Ok(Solution::without_mate(Verdict::Timeout, 0))),
             Task::Perft { .. } => Answer::Perft { by_move: Vec::new(), total: 0 },
         };
     };

@@ -1,5 +1,6 @@
 //! Mating problems: on request, and in play under the `Tsume` option.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use super::job::{Job, Mode};
@@ -8,25 +9,23 @@ use crate::base::isa::Plain;
 use crate::base::score::{MATE, WON};
 use crate::base::{ResourceError, Score};
 use crate::game::{Game, Mating};
-use crate::mate::{Solution, Solver, Verdict};
+use crate::mate::{Goal, Problem, Solution, Solver, Verdict, Watch};
 use crate::search::{Bound, Limits, PvLine, Report};
 
 /// What the solver gets where the client names no time: for a move, or for shortening a mate.
 const SPARE_TIME: Duration = Duration::from_secs(2);
+/// How often the nodes are reported.
+const REPORT_INTERVAL: Duration = Duration::from_millis(500);
 
-/// Solves for the side to move.
 pub(super) fn solve<G: Mating>(
     job: &Job,
     position: &G,
     time: Option<Duration>,
     resources: &mut Resources,
     report: &dyn Fn(Report),
-) -> Result<Verdict, ResourceError> {
-    let solution = attack(job, resources.solver()?, position, time);
-    if let Verdict::Mate(line) = &solution.verdict {
-        report(progress::<G>(job, line, solution.nodes));
-    }
-    Ok(solution.map(G::unpack_move).verdict)
+) -> Result<Solution, ResourceError> {
+    let problem = Problem::new(*position, job.options.interpositions);
+    Ok(run(job, resources.solver()?, &problem, time, report).map(G::unpack_move))
 }
 
 /// The solver's choice among `moves`, for either side, if the `Tsume` side mates by force.
@@ -38,86 +37,70 @@ pub(super) fn tsume_move<G: Mating>(
     resources: &mut Resources,
     report: &dyn Fn(Report),
 ) -> Option<G::Move> {
-    let attacks = position.side() == job.options.tsume_attacker?;
-    if !attacks && !position.in_check(Plain) {
+    let attacker = job.options.tsume_attacker?;
+    if position.side() != attacker && !position.in_check(Plain) {
         return None;
     }
     // Half of the move's time is left for an ordinary search, in case there is no mate.
     let time = limits.longest(position.ply(), G::TYPICAL_PLIES).unwrap_or(SPARE_TIME) / 2;
     let deadline = (job.go.mode != Mode::Analyse).then_some(time);
-    let solver = resources.solver().ok()?;
-    let (line, nodes) = if attacks {
-        mate(attack(job, solver, position, deadline))?
-    } else {
-        defend(job, solver, position, moves, deadline)?
-    };
+    let problem = Problem { attacker, ..Problem::new(*position, job.options.interpositions) };
+    let solution = run(job, resources.solver().ok()?, &problem, deadline, report);
+    let Verdict::Mate(line) = solution.verdict else { return None };
     // The solver knows nothing of the game's history, which may ban its move.
-    let first = line.first().copied().filter(|mv| moves.contains(mv))?;
-    report(progress::<G>(job, &line, nodes));
-    Some(first)
+    line.first().copied().filter(|mv| moves.contains(mv))
 }
 
 /// `deadline` is a reading of the job's stopwatch.
-fn attack<G: Mating>(
+fn run<G: Mating>(
     job: &Job,
     solver: &mut Solver,
-    position: &G,
+    problem: &Problem<G>,
     deadline: Option<Duration>,
+    report: &dyn Fn(Report),
 ) -> Solution<G::Move> {
     let control = &job.control;
-    if let Some(deadline) = deadline {
-        return solver.solve(position, &|| control.is_stopped() || control.elapsed() >= deadline);
-    }
-    // Proving a mate the shortest can take far longer than finding it, so only the finding is
-    // without limit.
-    let started = control.elapsed();
-    let first = solver.solve_any(position, &|| control.is_stopped());
-    let Verdict::Mate(first_line) = &first.verdict else { return first };
-    let now = control.elapsed();
-    let second = attack(job, solver, position, Some(now + (now - started) * 2 + SPARE_TIME));
-    match &second.verdict {
-        Verdict::Mate(line) if line.len() <= first_line.len() => second,
-        _ => first,
-    }
-}
-
-/// The defence that holds out longest, with the mate that follows it, if every one is mated.
-fn defend<G: Mating>(
-    job: &Job,
-    solver: &mut Solver,
-    position: &G,
-    moves: &[G::Move],
-    deadline: Option<Duration>,
-) -> Option<(Vec<G::Move>, u64)> {
-    let defences: Vec<_> = moves.iter().filter(|&&mv| position.is_safe(Plain, mv, true)).collect();
-    let (mut longest, mut all_nodes) = (Vec::new(), 0);
-    for (index, &&mv) in defences.iter().enumerate() {
-        let (now, left) = (job.control.elapsed(), (defences.len() - index) as u32);
-        let share = deadline.map(|deadline| now + deadline.saturating_sub(now) / left);
-        let (line, nodes) = mate(attack(job, solver, &position.after(mv), share))?;
-        if line.len() >= longest.len() {
-            longest = [vec![mv], line].concat();
+    let show = |lines: &[&[G::Move]], nodes| {
+        let lines = lines.iter().filter(|line| !line.is_empty()).map(|line| pv_line::<G>(line));
+        report(Report { lines: lines.collect(), nodes, elapsed: control.elapsed(), hash_full: 0 });
+    };
+    let (deadline, next_report) = (Cell::new(deadline), Cell::new(REPORT_INTERVAL));
+    let spent = |nodes| {
+        if control.elapsed() >= next_report.get() {
+            next_report.set(control.elapsed() + REPORT_INTERVAL);
+            show(&[], nodes);
         }
-        all_nodes += nodes;
+        control.share_spent(deadline.get())
+    };
+    let on_mate = |line: &[G::Move], nodes| {
+        // Proving a mate the shortest can take far longer than finding it, so only the finding is
+        // without limit.
+        deadline.update(|deadline| deadline.or(Some(control.elapsed() * 3 + SPARE_TIME)));
+        show(&[line], nodes);
+    };
+    let shown = if problem.attacker == problem.position.side() { job.options.multi_pv } else { 1 };
+    let goal = Goal { alternative_turns: usize::from(shown > 1), ..Goal::SHORTEST };
+    let solution = solver.solve(problem, goal, &Watch { spent: &spent, on_mate: &on_mate });
+    let mut lines = Vec::new();
+    if let Verdict::Mate(line) = &solution.verdict {
+        let others = solution.alternatives.iter().flat_map(|turn| &turn.lines);
+        lines.extend([line].into_iter().chain(others).take(shown as usize).map(Vec::as_slice));
     }
-    Some((longest, all_nodes))
-}
-
-/// The line, if there is one, and the nodes spent on it.
-fn mate<M>(solution: Solution<M>) -> Option<(Vec<M>, u64)> {
-    let Verdict::Mate(line) = solution.verdict else { return None };
-    Some((line, solution.nodes))
+    // A single line has been shown already.
+    if lines.len() != 1 {
+        show(&lines, solution.nodes);
+    }
+    solution
 }
 
 /// The attacker makes a line's last move, so its length tells who is to move.
-fn progress<G: Game>(job: &Job, line: &[G::Move], nodes: u64) -> Report {
+fn pv_line<G: Game>(line: &[G::Move]) -> PvLine {
     let win = (MATE - line.len() as Score).max(WON);
-    let pv = PvLine {
+    PvLine {
         depth: line.len() as u32,
         selective_depth: line.len() as u32,
         score: if line.len() % 2 == 1 { win } else { -win },
         bound: Bound::Exact,
         moves: line.iter().copied().map(G::unpack_move).collect(),
-    };
-    Report { lines: vec![pv], nodes, elapsed: job.control.elapsed(), hash_full: 0 }
+    }
 }

@@ -59,6 +59,10 @@ impl Strength {
         Some(noticed)
     }
 
+    pub fn uses_solver(self) -> bool {
+        self.level == MAX_LEVEL
+    }
+
     /// How many moves need an exact score.
     pub fn candidates(self) -> usize {
         match (self.margin, self.level) {

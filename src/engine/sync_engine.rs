@@ -8,7 +8,7 @@ use super::points::publish;
 use super::resources::Resources;
 use crate::base::{ResourceError, Score};
 use crate::game::{GameLine, Mating};
-use crate::mate::{Solution, Solver};
+use crate::mate::{Goal, Interpositions, Problem, Solution, Solver, Watch};
 use crate::nnue::{NetworkError, ScoreScale};
 use crate::search::{Control, Limits, Playable, Report, Request, Searcher, StopSignal};
 use crate::variant::{Board, Variant, with_game};
@@ -22,6 +22,7 @@ pub struct Engine {
     megabytes: usize,
     threads: usize,
     multi_pv: usize,
+    interpositions: Interpositions,
 }
 
 impl Default for Engine {
@@ -33,7 +34,8 @@ impl Default for Engine {
 impl Engine {
     /// One thread, 64 MB of hash, and the embedded networks.
     pub fn new() -> Self {
-        Self { resources: Resources::new(), megabytes: 64, threads: 1, multi_pv: 1 }
+        let (resources, interpositions) = (Resources::new(), Interpositions::Auto);
+        Self { resources, megabytes: 64, threads: 1, multi_pv: 1, interpositions }
     }
 
     /// The memory for the transposition table or the solver's table, from the next call on.
@@ -49,6 +51,11 @@ impl Engine {
     /// How many of the best moves get an exact score and a line.
     pub fn set_multi_pv(&mut self, lines: usize) {
         self.multi_pv = lines.max(1);
+    }
+
+    /// Which interposed drops count in the answers of [`solve`](Self::solve).
+    pub fn set_interpositions(&mut self, interpositions: Interpositions) {
+        self.interpositions = interpositions;
     }
 
     /// Loads a network in place of the embedded one for its game. On an error, nothing changes.
@@ -125,8 +132,8 @@ impl Engine {
         )
     }
 
-    /// Looks for a mate by checks alone for the side to move, and then for the shortest, until `time`
-    /// has passed or `stop` is set.
+    /// Looks for a mate by checks alone, and then for the shortest, until `time` has passed or `stop`
+    /// is set. The side to move attacks, unless it is in check and the other has no king.
     ///
     /// ```
     /// use std::time::Duration;
@@ -145,9 +152,11 @@ impl Engine {
         stop: &StopSignal,
     ) -> Result<Solution, ResourceError> {
         self.resources.fit(board.rules(), self.megabytes, self.threads)?;
-        let (solver, control) = (self.resources.solver()?, Control::new());
-        let should_stop = || stop.is_stopped() || control.elapsed() >= time;
-        Ok(with_game!(board.line(), line => solve(solver, line.position(), &should_stop)))
+        let (solver, control) = (self.resources.solver()?, Control::new().stopped_by(stop));
+        let spent = |_| control.share_spent(Some(time));
+        Ok(with_game!(board.line(), line => {
+            solve(solver, Problem::new(*line.position(), self.interpositions), &spent)
+        }))
     }
 }
 
@@ -163,13 +172,23 @@ fn search<G: Playable>(
     control: Control,
     on_progress: &mut dyn FnMut(&Report),
 ) -> Report {
-    let request =
-        Request { root_moves: line.legal_moves(), multi_pv, ..Request::new(line.clone(), limits) };
+    let request = Request {
+        root_moves: line.legal_moves(),
+        multi_pv,
+        uses_solver: true,
+        ..Request::new(line.clone(), limits)
+    };
     let scale = ScoreScale::new(line.position(), G::POINTS_UNIT);
     let mut relay = |report: &Report<G::Move>| on_progress(&publish::<G>(report, scale));
     publish::<G>(&searcher.search(request, &Arc::new(control), &mut relay), scale)
 }
 
-fn solve<G: Mating>(solver: &mut Solver, position: &G, should_stop: &dyn Fn() -> bool) -> Solution {
-    solver.solve(position, should_stop).map(G::unpack_move)
+fn solve<G: Mating>(
+    solver: &mut Solver,
+    problem: Problem<G>,
+    spent: &dyn Fn(u64) -> f64,
+) -> Solution {
+    solver
+        .solve(&problem, Goal::SHORTEST, &Watch { spent, on_mate: &|_, _| () })
+        .map(G::unpack_move)
 }

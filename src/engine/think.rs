@@ -9,11 +9,11 @@ use super::resources::Resources;
 use super::strength::Strength;
 use super::{book_move, finish, mop_up, solve};
 use crate::base::isa::Plain;
-use crate::game::{Disputes, GameLine, Mating, Move};
+use crate::game::{Disputes, GameLine, Move};
 use crate::nnue::ScoreScale;
 use crate::search::{Limits, Playable, Report, Request, Searcher};
 
-pub(super) fn decide<G: Playable + Mating + Disputes>(
+pub(super) fn decide<G: Playable + Disputes>(
     job: &Job,
     game: &GameLine<G>,
     limits: Limits,
@@ -78,6 +78,7 @@ fn search<G: Playable>(
         contempt: scale.to_score(options.contempt),
         // A client that asks for a move at the cap does not enforce it.
         max_plies: Some(options.max_plies as u32).filter(|&cap| cap > position.ply()),
+        uses_solver: strength.uses_solver(),
         ..Request::among(game.clone(), root_moves.to_vec(), strength.restrict(limits))
     };
     let mut show = |state: &Report<G::Move>| {

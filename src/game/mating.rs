@@ -83,6 +83,9 @@ pub struct ProofNumbers {
     pub disproof: u32,
 }
 
+/// The weight at which proof numbers are simply added.
+pub const FULL_WEIGHT: u64 = 8;
+
 /// Checks and defences, as mating problems define them. History plays no part.
 ///
 /// The methods about hands have defaults for a game without them. The two hands of a position add
@@ -91,6 +94,11 @@ pub trait Mating: Searchable {
     /// How many steps the solver may take between two looks at the clock. That many must be quick
     /// on the most crowded board that the game allows.
     const POLL_INTERVAL: u32;
+    /// What the checks other than the hardest add to a disproof number. It is low where they often
+    /// transpose.
+    const CHECK_WEIGHT: u64 = FULL_WEIGHT;
+    /// The same for defences, and a proof number.
+    const DEFENCE_WEIGHT: u64 = FULL_WEIGHT;
 
     /// Hashes everything that decides which moves are legal, apart from the hands.
     fn problem_key(&self) -> u64;
@@ -119,6 +127,28 @@ pub trait Mating: Searchable {
 
     /// The initial numbers of the node after a defence.
     fn estimate_defence<I: Isa>(&self, isa: I, mv: Self::Move) -> ProofNumbers;
+
+    /// Whether a defence is a drop, which can only be an interposition.
+    #[inline(always)]
+    fn is_drop(_: Self::Move) -> bool {
+        false
+    }
+
+    /// Whether `check` takes the piece that `drop` has just put down, and checks from that square.
+    #[inline(always)]
+    fn takes_interposition(&self, _drop: Self::Move, _check: Self::Move) -> bool {
+        false
+    }
+
+    /// Returns the piece of `drop`, which has just been taken, to the defender's hand.
+    #[inline(always)]
+    fn hand_back(&mut self, _drop: Self::Move) {}
+
+    /// The pieces that can come into a hand, wherever they are now. What the solver learns holds
+    /// only while this stays the same.
+    fn piece_set(&self) -> PackedHand {
+        PackedHand::NONE
+    }
 
     #[inline(always)]
     fn packed_hand(&self, _: Colour) -> PackedHand {

@@ -34,7 +34,7 @@ mod training;
 pub use disputes::{Disputes, RefereeQuirks};
 pub use error::{MoveError, PositionError};
 pub use line::{GameLine, Strictness};
-pub use mating::{Edge, Expansion, Mating, PackedHand, ProofNumbers};
+pub use mating::{Edge, Expansion, FULL_WEIGHT, Mating, PackedHand, ProofNumbers};
 pub use moves::Move;
 pub use notation::Notation;
 pub use ordering::MoveOrdering;

@@ -2,34 +2,45 @@
 //!
 //! The stack is on the heap, so a long problem needs no large thread.
 
-use super::node::{Child, DfpnNode, NO_THRESHOLD, NodeBounds, hand_before};
+use super::children;
+use super::node::{Child, DfpnNode, EdgeKind, NO_THRESHOLD, NodeBounds, hand_before};
 use super::path::{NodeKey, SearchPath};
-use super::result::{Disproof, NodeResult, Plies, Proof};
+use super::result::{Disproof, INFINITE_PLIES, MAX_PLIES, NodeResult, Plies, Proof};
 use super::stop::StopPoller;
 use super::tt::{ProofTable, SearchId, UnknownData};
 use crate::base::isa::dispatch;
 use crate::base::{Colour, Isa};
-use crate::game::{Mating, PackedHand, ProofNumbers};
+use crate::game::{Edge, Expansion, Mating, PackedHand, ProofNumbers};
+
+/// With a limit as high as this, the question is only whether there is a mate. Futile drops do not
+/// bear on that.
+const OPEN_LIMIT: Plies = MAX_PLIES / 2;
 
 pub struct Dfpn<'a, G: Mating> {
     tt: &'a mut ProofTable,
-    stop: StopPoller<'a>,
-    attacker: Colour,
+    pub stop: StopPoller<'a>,
+    pub attacker: Colour,
+    /// Whether lengths follow [Kakinoki's rule](EdgeKind).
+    pub skips_futile_drops: bool,
+    /// Tells the positions that a mate must not pass through.
+    pub must_avoid: Option<&'a dyn Fn(&G) -> bool>,
     /// These three have an item for each ply from the root.
     positions: Vec<G>,
     stack: Vec<DfpnNode>,
     path: SearchPath,
     children: Vec<Child<G::Move>>,
+    /// The checks that the root may not play.
+    excluded: Vec<G::Move>,
     /// The best move of the OR node that was proved last.
     mating_check: Option<G::Move>,
-    nodes: u64,
 }
 
 /// The answer to whether there is a mate within some length.
 pub enum RootResult<M> {
+    /// There is a `check` if the attacker is to move.
     Proven {
-        check: M,
-        plies: Plies,
+        check: Option<M>,
+        proof: Proof,
     },
     /// There is none within `plies`, which is at least the length asked.
     Disproven {
@@ -39,26 +50,25 @@ pub enum RootResult<M> {
 }
 
 impl<'a, G: Mating> Dfpn<'a, G> {
-    pub fn new(
-        tt: &'a mut ProofTable,
-        attacker: Colour,
-        should_stop: &'a dyn Fn() -> bool,
-    ) -> Self {
+    pub fn new(tt: &'a mut ProofTable, attacker: Colour, spent: &'a dyn Fn(u64) -> f64) -> Self {
         Self {
             tt,
-            stop: StopPoller::new(should_stop, G::POLL_INTERVAL),
+            stop: StopPoller::new(spent, G::POLL_INTERVAL),
             attacker,
+            skips_futile_drops: false,
+            must_avoid: None,
             positions: Vec::new(),
             stack: Vec::new(),
             path: SearchPath::new(),
             children: Vec::new(),
+            excluded: Vec::new(),
             mating_check: None,
-            nodes: 0,
         }
     }
 
+    #[inline(always)]
     pub fn nodes(&self) -> u64 {
-        self.nodes
+        self.stop.nodes
     }
 
     #[inline(always)]
@@ -76,20 +86,27 @@ impl<'a, G: Mating> Dfpn<'a, G> {
         self.tt.probe(self.node_key(position), limit, &self.path).ok()
     }
 
+    /// The table's shortest proof, if it is within `limit`.
+    pub fn known_proof(&self, position: &G, limit: Plies) -> Option<Proof> {
+        let Some(NodeResult::Proven(proof)) = self.probe(position, limit) else { return None };
+        Some(proof)
+    }
+
     /// Stores a mate whose length was found while extracting the PV.
     pub fn store_proof(&mut self, position: &G, plies: Plies) {
-        let node_key = self.node_key(position);
-        let proof = NodeResult::Proven(Proof { plies, proof_hand: node_key.hand });
-        self.tt.store(node_key, proof, plies.into(), &self.path);
+        let (node_key, known) = (self.node_key(position), self.known_proof(position, MAX_PLIES));
+        if known.is_some_and(|known| known.plies <= plies) {
+            return;
+        }
+        let mut proof = Proof::new(plies, node_key.hand);
+        if self.skips_futile_drops {
+            proof.full_plies = known.map_or(INFINITE_PLIES, |known| known.full_plies);
+        }
+        self.tt.store(node_key, NodeResult::Proven(proof), plies.into(), &self.path);
     }
 
-    /// Whether the attacker, who is to move, mates within `limit`.
-    pub fn prove(&mut self, root: &G, limit: Plies) -> RootResult<G::Move> {
-        self.attempt(root, limit, SearchId::MAIN, u64::MAX)
-    }
-
-    /// As [`prove`](Self::prove), but pauses after `budget` nodes. Another attempt with the same
-    /// `search_id` resumes from the numbers in the table.
+    /// Whether the attacker mates within `limit`, which is odd if it is to move. It pauses after
+    /// `budget` nodes, and another attempt with the same `search_id` resumes from the table.
     pub fn attempt(
         &mut self,
         root: &G,
@@ -101,16 +118,30 @@ impl<'a, G: Mating> Dfpn<'a, G> {
             return RootResult::Unknown;
         }
         self.tt.search_id = search_id;
-        debug_assert!(root.side() == self.attacker && limit % 2 == 1);
-        let pause_at = self.nodes.saturating_add(budget);
-        let result = dispatch!(isa => self.search(isa, root, limit, pause_at));
-        match (result, self.mating_check) {
-            (NodeResult::Proven(Proof { plies, .. }), Some(check)) => {
-                RootResult::Proven { check, plies }
+        let attacks = root.side() == self.attacker;
+        debug_assert_eq!(attacks, limit % 2 == 1);
+        let pause_at = self.nodes().saturating_add(budget);
+        match dispatch!(isa => self.search(isa, root, limit, pause_at)) {
+            NodeResult::Proven(proof) => {
+                RootResult::Proven { check: self.mating_check.filter(|_| attacks), proof }
             }
-            (NodeResult::Disproven(Disproof { plies, .. }), _) => RootResult::Disproven { plies },
-            _ => RootResult::Unknown,
+            NodeResult::Disproven(Disproof { plies, .. }) => RootResult::Disproven { plies },
+            NodeResult::Unknown(_) => RootResult::Unknown,
         }
+    }
+
+    /// As [`attempt`](Self::attempt), for a mate that starts with none of the `excluded` checks.
+    pub fn attempt_without(
+        &mut self,
+        root: &G,
+        excluded: &[G::Move],
+        limit: Plies,
+        budget: u64,
+    ) -> RootResult<G::Move> {
+        self.excluded.extend_from_slice(excluded);
+        let result = self.attempt(root, limit, SearchId::MAIN, budget);
+        self.excluded.clear();
+        result
     }
 
     #[inline(always)]
@@ -125,7 +156,7 @@ impl<'a, G: Mating> Dfpn<'a, G> {
                     let Some(parent) = self.stack.last() else { return result };
                     self.update_child(isa, parent.first_child + parent.current, result);
                 }
-                let pauses = self.is_stopped() || self.nodes >= pause_at;
+                let pauses = self.is_stopped() || self.nodes() >= pause_at;
                 let ply = self.stack.len() - 1;
                 let node = &mut self.stack[ply];
                 let children = &self.children[node.first_child..];
@@ -158,59 +189,116 @@ impl<'a, G: Mating> Dfpn<'a, G> {
         }
         self.positions.extend_from_within(ply..);
         self.positions[ply + 1].apply(isa, child.edge.mv);
-        debug_assert_eq!(self.node_key(&self.positions[ply + 1]), child.node_key());
+        if child.kind == EdgeKind::HandBack {
+            let drop = self.edge_into(ply).expect("a drop came before").edge.mv;
+            self.positions[ply + 1].hand_back(drop);
+        }
         true
+    }
+
+    /// The child that led to the node at `ply`, unless that is the root.
+    #[inline(always)]
+    fn edge_into(&self, ply: usize) -> Option<&Child<G::Move>> {
+        let parent = &self.stack[ply.checked_sub(1)?];
+        Some(&self.children[parent.first_child + parent.current])
+    }
+
+    /// Whether the next node is the root, and lacks some of its checks. The table must not take
+    /// its failure for that of the position.
+    #[inline(always)]
+    fn is_partial_root(&self) -> bool {
+        self.stack.is_empty() && !self.excluded.is_empty()
+    }
+
+    /// The result of the last position, if that takes no list of moves.
+    #[inline(always)]
+    fn leaf_result<I: Isa>(
+        &mut self,
+        isa: I,
+        bounds: NodeBounds,
+        hand: PackedHand,
+    ) -> Option<NodeResult> {
+        let (earlier, position) = self.positions.split_at(self.stack.len());
+        let position = &position[0];
+        if !earlier.is_empty() && self.must_avoid.is_some_and(|must_avoid| must_avoid(position)) {
+            return Some(NodeResult::Disproven(Disproof::new(INFINITE_PLIES, hand)));
+        }
+        if !bounds.is_or_node() {
+            let repeats = |other: &G| other.repetition_key() == position.repetition_key();
+            let ply = position.bans_repeats().then(|| earlier.iter().rposition(repeats))??;
+            return Some(NodeResult::Disproven(Disproof::by_repetition(ply, hand)));
+        }
+        // The exact test takes a futile drop for a defence.
+        let is_exact = bounds.limit == 1 && !self.skips_futile_drops;
+        let (result, check) = probe_mate_in_one(isa, position, hand, is_exact, &mut self.stop)?;
+        self.mating_check = check;
+        Some(result)
     }
 
     /// Expands the last position: pushes its node and its children. Returns its result instead if
     /// that needs no search.
     #[inline(always)]
     fn expand<I: Isa>(&mut self, isa: I, bounds: NodeBounds) -> Option<NodeResult> {
-        self.nodes += 1;
-        let (earlier, position) = self.positions.split_at(self.stack.len());
-        let position = &position[0];
-        let node_key = self.node_key(position);
-        if bounds.is_or_node() {
-            if let Some((result, check)) =
-                probe_mate_in_one(isa, position, node_key.hand, bounds.limit, &mut self.stop)
-            {
-                self.mating_check = check;
-                self.tt.store(node_key, result, 1, &self.path);
-                return Some(result);
-            }
-        } else if position.bans_repeats()
-            && let Some(ply) = earlier
-                .iter()
-                .rposition(|other| other.repetition_key() == position.repetition_key())
+        self.stop.nodes += 1;
+        let ply = self.stack.len();
+        let mut node_key = self.node_key(&self.positions[ply]);
+        let arrival = self.edge_into(ply).filter(|child| child.kind == EdgeKind::Interposition);
+        let interposition = arrival.map(|child| child.edge.mv);
+        if let Some(drop) = interposition {
+            node_key.key ^= children::interposition_key(drop);
+        } else if !self.is_partial_root()
+            && let Some(result) = self.leaf_result(isa, bounds, node_key.hand)
         {
-            let result = NodeResult::Disproven(Disproof::by_repetition(ply, node_key.hand));
             self.tt.store(node_key, result, 1, &self.path);
             return Some(result);
         }
+        debug_assert!(self.edge_into(ply).is_none_or(|child| child.node_key() == node_key));
 
-        let first_child = self.children.len();
-        let (children, tt) = (&mut self.children, &*self.tt);
-        let mut list = |edge| {
-            let child = Child { edge, result: None, is_visited: false };
-            tt.prefetch(child.edge.key);
-            children.push(child);
+        let (position, first_child) = (&self.positions[ply], self.children.len());
+        let (list, tt) = (&mut self.children, &*self.tt);
+        let mut push = |edge: Edge<_>| {
+            tt.prefetch(edge.key);
+            list.push(Child { edge, kind: EdgeKind::Plain, result: None, is_visited: false });
         };
         let weaker_may_mate = match bounds.is_or_node() {
-            true => position.checks(isa, &mut list),
-            false => position.defences(isa, &mut list),
+            true => position.checks(isa, &mut push),
+            false => position.defences(isa, &mut push),
         };
-        let nodes_before = self.nodes - 1;
+        let is_pruned = interposition.is_some() && bounds.limit == 1;
+        if let Some(drop) = interposition {
+            let list = (&mut self.children, first_child);
+            children::add_hand_backs((position, node_key), drop, list, !is_pruned);
+        } else if self.is_partial_root() {
+            children::exclude(&mut self.children, &self.excluded);
+        } else if !bounds.is_or_node() {
+            let defences = &mut self.children[first_child..];
+            let takes_a_ply = match self.skips_futile_drops && bounds.limit < OPEN_LIMIT {
+                true => children::mark_interpositions::<G>(defences),
+                false => !defences.is_empty(),
+            };
+            if takes_a_ply && bounds.limit == 0 {
+                self.children.truncate(first_child);
+                let disproof = Disproof { weaker_may_mate, ..Disproof::new(0, node_key.hand) };
+                return Some(NodeResult::Disproven(disproof));
+            }
+        }
         let node = DfpnNode {
             node_key,
             bounds,
             first_child,
             current: 0,
-            nodes_before,
+            nodes_before: self.nodes() - 1,
             weaker_may_mate,
+            is_pruned,
             is_fresh: true,
         };
         self.stack.push(node);
         self.path.push(node_key);
+        for child in &self.children[first_child..] {
+            if child.edge.expansion == Expansion::Immediate {
+                self.tt.prefetch_entry(child.edge.key);
+            }
+        }
         let mut previous = None;
         for index in first_child..self.children.len() {
             let is_ready = node.is_ready(self.children[index].edge.expansion, previous);
@@ -231,7 +319,9 @@ impl<'a, G: Mating> Dfpn<'a, G> {
         }
         self.children.truncate(node.first_child);
         self.path.pop();
-        self.tt.store(node.node_key, result, self.nodes - node.nodes_before, &self.path);
+        if !self.is_partial_root() || matches!(result, NodeResult::Proven(_)) {
+            self.tt.store(node.node_key, result, self.nodes() - node.nodes_before, &self.path);
+        }
         result
     }
 
@@ -264,7 +354,9 @@ impl<'a, G: Mating> Dfpn<'a, G> {
                     Some(ply) => {
                         Ok(NodeResult::Disproven(Disproof::by_repetition(ply, node_key.hand)))
                     }
-                    None => self.tt.probe(node_key, node.bounds.limit - 1, &self.path),
+                    None => {
+                        self.tt.probe(node_key, child.kind.below(node.bounds.limit), &self.path)
+                    }
                 };
                 let result = match known {
                     Ok(result) => result,
@@ -292,18 +384,18 @@ impl<'a, G: Mating> Dfpn<'a, G> {
     }
 }
 
-/// Looks for a mate in one, and returns the check with its proof. At a `limit` of 1 the test is
-/// exact, and so also disproves. Otherwise it is the search's quick one.
+/// Looks for a mate in one, and returns the check with its proof. The exact test also disproves.
+/// The other is the search's quick one.
 #[inline(always)]
 fn probe_mate_in_one<G: Mating, I: Isa>(
     isa: I,
     position: &G,
     hand: PackedHand,
-    limit: Plies,
+    is_exact: bool,
     stop: &mut StopPoller,
 ) -> Option<(NodeResult, Option<G::Move>)> {
-    let check = match limit {
-        1 => match position.exact_mate_in_one(isa, &mut || stop.poll()) {
+    let check = match is_exact {
+        true => match position.exact_mate_in_one(isa, &mut || stop.poll()) {
             Ok(check) => check,
             Err(_) if stop.is_stopped() => {
                 return Some((NodeResult::Unknown(ProofNumbers { proof: 1, disproof: 1 }), None));
@@ -318,5 +410,5 @@ fn probe_mate_in_one<G: Mating, I: Isa>(
     let mut mated = *position;
     mated.apply(isa, check);
     let proof_hand = hand_before(mated.base_proof_hand(), hand, mated.packed_hand(position.side()));
-    Some((NodeResult::Proven(Proof { plies: 1, proof_hand }), Some(check)))
+    Some((NodeResult::Proven(Proof::new(1, proof_hand)), Some(check)))
 }

@@ -1,6 +1,7 @@
 //! A node on the df-pn stack: its numbers from those of its children, and which child to search
 //! next.
 
+use super::delta::Delta;
 use super::path::NodeKey;
 use super::result::{Disproof, INFINITE_PLIES, NodeResult, Plies, Proof};
 use crate::game::{Edge, Expansion, Mating, PackedHand, ProofNumbers};
@@ -9,9 +10,48 @@ use crate::game::{Edge, Expansion, Mating, PackedHand, ProofNumbers};
 const MAX_NUMBER: u32 = u32::MAX / 4;
 pub const NO_THRESHOLD: ProofNumbers = ProofNumbers { proof: u32::MAX, disproof: u32::MAX };
 
+/// What an edge adds to the length of a mate.
+///
+/// A drop adds nothing if the attacker can take it, hand it back, and still mate within the limit
+/// (Kakinoki's rule). So the OR node after a drop keeps the limit of the one two plies above it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EdgeKind {
+    Plain,
+    /// A drop that may be futile.
+    Interposition,
+    /// Its capture, after which the defender holds the piece again.
+    HandBack,
+    /// Any other check after it, which pays for the drop too.
+    AfterInterposition,
+}
+
+impl EdgeKind {
+    #[inline(always)]
+    fn plies(self) -> i16 {
+        match self {
+            Self::Plain | Self::HandBack => 1,
+            Self::Interposition => -1,
+            Self::AfterInterposition => 3,
+        }
+    }
+
+    /// A child's length, as its parent counts it.
+    #[inline(always)]
+    fn above(self, plies: Plies) -> Plies {
+        if plies == INFINITE_PLIES { plies } else { plies.saturating_add_signed(self.plies()) }
+    }
+
+    /// What a parent's limit leaves for the child.
+    #[inline(always)]
+    pub fn below(self, limit: Plies) -> Plies {
+        limit.wrapping_add_signed(-self.plies())
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Child<M> {
     pub edge: Edge<M>,
+    pub kind: EdgeKind,
     /// `None` while its [`Expansion`] is put off.
     pub result: Option<NodeResult>,
     /// It has been searched before.
@@ -56,6 +96,8 @@ pub struct DfpnNode {
     pub nodes_before: u64,
     /// What [`Mating::checks`] or [`Mating::defences`] returned.
     pub weaker_may_mate: bool,
+    /// Some checks were left out as too slow, so a disproof holds for this limit alone.
+    pub is_pruned: bool,
     /// No child has been searched yet.
     pub is_fresh: bool,
 }
@@ -73,7 +115,7 @@ fn from_pair((proof, disproof): (u32, u32)) -> ProofNumbers {
 }
 
 impl DfpnNode {
-    /// The node's result: phi is the least of its children's, and delta their sum. While it is
+    /// The node's result: phi is the least of its children's, and delta their [sum](Delta). While it is
     /// unsolved and under its thresholds, this also makes the most proving child the current one,
     /// and gives the bounds for searching it.
     #[inline(always)]
@@ -85,7 +127,7 @@ impl DfpnNode {
     ) -> (NodeResult, Option<NodeBounds>) {
         let is_or_node = self.bounds.is_or_node();
         let (mut phi, mut second_phi, mut current_delta) = (u32::MAX, u32::MAX, 0);
-        let mut sum = 0;
+        let mut sum = Delta::new(if is_or_node { G::CHECK_WEIGHT } else { G::DEFENCE_WEIGHT });
         for (index, child) in children.iter().enumerate() {
             match child.result {
                 Some(NodeResult::Unknown(numbers)) => {
@@ -97,21 +139,21 @@ impl DfpnNode {
                     } else {
                         second_phi = second_phi.min(child_phi);
                     }
-                    sum += u64::from(child_delta);
+                    sum.add(child_delta);
                 }
                 Some(NodeResult::Proven(_)) if is_or_node => {
                     return (self.shortest_proof(children), None);
                 }
                 Some(NodeResult::Disproven(disproof)) if !is_or_node => {
-                    return (self.disproof_by(disproof, ply), None);
+                    return (self.disproof_by(child.kind, disproof, ply), None);
                 }
                 _ => {}
             }
         }
-        if sum == 0 {
+        let Some(total) = sum.total() else {
             return (self.all_children_failed(position, children, ply), None);
-        }
-        let delta = sum.min(MAX_NUMBER.into()) as u32;
+        };
+        let delta = total.min(MAX_NUMBER.into()) as u32;
         let result = NodeResult::Unknown(from_pair(phi_delta(is_or_node, (phi, delta))));
 
         let threshold = self.bounds.threshold;
@@ -128,10 +170,12 @@ impl DfpnNode {
         // The 1 + epsilon trick: staying with a child until it is a quarter worse than the second
         // best saves much switching between them.
         let phi_threshold = phi_threshold.min(second_phi.saturating_add(second_phi / 4 + 1));
-        let delta_threshold = (delta_threshold - delta).saturating_add(current_delta);
+        let delta_threshold = sum.threshold(current_delta, delta_threshold - delta);
         let threshold = from_pair(phi_delta(is_or_node, (phi_threshold, delta_threshold)));
-        let extends_thresholds = extends_thresholds && children[self.current].is_visited;
-        (result, Some(NodeBounds { limit: self.bounds.limit - 1, threshold, extends_thresholds }))
+        let child = &children[self.current];
+        let extends_thresholds = extends_thresholds && child.is_visited;
+        let limit = child.kind.below(self.bounds.limit);
+        (result, Some(NodeBounds { limit, threshold, extends_thresholds }))
     }
 
     /// Carries a proof or disproof hand from a child back across the check that led to it.
@@ -142,12 +186,16 @@ impl DfpnNode {
 
     #[inline(always)]
     fn shortest_proof<M>(&mut self, children: &[Child<M>]) -> NodeResult {
-        let mut best = Proof { plies: INFINITE_PLIES, proof_hand: PackedHand::NONE };
+        let mut best = Proof::new(INFINITE_PLIES, PackedHand::NONE);
         for (index, child) in children.iter().enumerate() {
-            if let Some(NodeResult::Proven(Proof { plies, proof_hand })) = child.result
-                && plies + 1 < best.plies
+            if let Some(NodeResult::Proven(proof)) = child.result
+                && child.kind.above(proof.plies) < best.plies
             {
-                best = Proof { plies: plies + 1, proof_hand: self.before_check(child, proof_hand) };
+                best = Proof {
+                    plies: child.kind.above(proof.plies),
+                    full_plies: proof.full_plies.saturating_add(1),
+                    proof_hand: self.before_check(child, proof.proof_hand),
+                };
                 self.current = index;
             }
         }
@@ -155,9 +203,9 @@ impl DfpnNode {
     }
 
     #[inline(always)]
-    fn disproof_by(&self, disproof: Disproof, ply: Plies) -> NodeResult {
+    fn disproof_by(&self, kind: EdgeKind, disproof: Disproof, ply: Plies) -> NodeResult {
         NodeResult::Disproven(Disproof {
-            plies: disproof.plies.saturating_add(1),
+            plies: kind.above(disproof.plies),
             disproof_hand: disproof.disproof_hand,
             depends_on: disproof.depends_on.before(ply),
             weaker_may_mate: disproof.weaker_may_mate | self.weaker_may_mate,
@@ -173,11 +221,12 @@ impl DfpnNode {
         ply: Plies,
     ) -> NodeResult {
         if self.bounds.is_or_node() {
-            let mut all = Disproof::new(INFINITE_PLIES, position.base_disproof_hand());
+            let plies = if self.is_pruned { self.bounds.limit } else { INFINITE_PLIES };
+            let mut all = Disproof::new(plies, position.base_disproof_hand());
             all.weaker_may_mate = self.weaker_may_mate;
             for child in children {
                 if let Some(NodeResult::Disproven(disproof)) = child.result {
-                    all.plies = all.plies.min(disproof.plies.saturating_add(1));
+                    all.plies = all.plies.min(child.kind.above(disproof.plies));
                     all.disproof_hand = all
                         .disproof_hand
                         .min_each(self.before_check(child, disproof.disproof_hand));
@@ -187,10 +236,11 @@ impl DfpnNode {
             }
             NodeResult::Disproven(all)
         } else {
-            let mut all = Proof { plies: 0, proof_hand: position.base_proof_hand() };
+            let mut all = Proof::new(0, position.base_proof_hand());
             for child in children {
                 if let Some(NodeResult::Proven(proof)) = child.result {
-                    all.plies = all.plies.max(proof.plies + 1);
+                    all.plies = all.plies.max(child.kind.above(proof.plies));
+                    all.full_plies = all.full_plies.max(proof.full_plies.saturating_add(1));
                     all.proof_hand = all.proof_hand.max_each(proof.proof_hand);
                 }
             }

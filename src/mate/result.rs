@@ -6,6 +6,8 @@ use crate::game::{PackedHand, ProofNumbers};
 pub type Plies = u16;
 /// Longer than any line.
 pub const INFINITE_PLIES: Plies = Plies::MAX;
+/// The longest mate that can be found. The longest composed problem has 1,525 plies.
+pub const MAX_PLIES: Plies = 3999;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NodeResult {
@@ -18,7 +20,17 @@ pub enum NodeResult {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Proof {
     pub plies: Plies,
+    /// The same bound with every interposition counted.
+    pub full_plies: Plies,
     pub proof_hand: PackedHand,
+}
+
+impl Proof {
+    /// One that leaves no interposition out.
+    #[inline(always)]
+    pub fn new(plies: Plies, proof_hand: PackedHand) -> Self {
+        Self { plies, full_plies: plies, proof_hand }
+    }
 }
 
 /// The attacker cannot mate within `plies`, with any hand that `disproof_hand` dominates.

@@ -18,10 +18,10 @@ pub struct SearchId(u8);
 impl SearchId {
     pub const MAIN: Self = Self(0);
 
-    /// The tag of an iteration of the iterative deepening. `limit` is odd, so it is never
+    /// The tag of an iteration of the iterative deepening. It is odd, and so never
     /// [`MAIN`](Self::MAIN).
     pub fn of_limit(limit: Plies) -> Self {
-        Self(limit as u8)
+        Self(limit as u8 | 1)
     }
 }
 
@@ -35,6 +35,7 @@ enum EntryData {
     },
     Proven {
         plies: Plies,
+        full_plies: Plies,
     },
     Disproven {
         plies: Plies,
@@ -94,9 +95,7 @@ impl ProofTable {
         let capacity = bytes / (size_of::<ProofEntry>() + size_of::<Link>());
         Link::try_from(capacity).ok()?;
         let capacity = capacity.max(1);
-        let mut entries = Vec::new();
-        entries.try_reserve_exact(capacity).ok()?;
-        let heads = memory::table(capacity)?;
+        let (entries, heads) = (memory::reserve(capacity)?, memory::table(capacity)?);
         Some(Self { heads, entries, capacity, eviction_cursor: 0, search_id: SearchId::MAIN })
     }
 
@@ -123,6 +122,12 @@ impl ProofTable {
         memory::prefetch(&self.heads[self.chain(key)]);
     }
 
+    /// The next step after [`prefetch`](Self::prefetch): loads the chain's first entry.
+    #[inline(always)]
+    pub fn prefetch_entry(&self, key: u64) {
+        memory::prefetch_at(&self.entries, self.heads[self.chain(key)].saturating_sub(1) as usize);
+    }
+
     /// Whether the node, which follows `path`, has a mate within `limit`. The error is for an
     /// unsolved node.
     #[inline(always)]
@@ -146,11 +151,11 @@ impl ProofTable {
                 continue;
             }
             match entry.data {
-                EntryData::Proven { plies }
+                EntryData::Proven { plies, full_plies }
                     if plies < too_long && node_key.hand.dominates(entry.hand) =>
                 {
                     // From here on only a quicker mate matters.
-                    shortest = Some(Proof { plies, proof_hand: entry.hand });
+                    shortest = Some(Proof { plies, full_plies, proof_hand: entry.hand });
                     too_long = plies;
                 }
                 EntryData::Disproven { plies, weaker_may_mate }
@@ -197,8 +202,8 @@ impl ProofTable {
                 node_key.hand,
                 EntryData::Unknown { numbers, ply: path.len() as Plies, search_id: self.search_id },
             ),
-            NodeResult::Proven(Proof { plies, proof_hand }) => {
-                (proof_hand, EntryData::Proven { plies })
+            NodeResult::Proven(Proof { plies, full_plies, proof_hand }) => {
+                (proof_hand, EntryData::Proven { plies, full_plies })
             }
             NodeResult::Disproven(Disproof {
                 plies,
@@ -285,7 +290,7 @@ impl ProofEntry {
             (_, EntryData::Unknown { .. }) => old.hand == searched,
             (EntryData::Unknown { .. }, _) => false,
             (_, EntryData::DisprovenOnPath { .. }) => old.hand == searched,
-            (EntryData::Proven { plies }, EntryData::Proven { plies: known }) => {
+            (EntryData::Proven { plies, .. }, EntryData::Proven { plies: known, .. }) => {
                 plies <= known && old.hand.dominates(self.hand)
             }
             (EntryData::Disproven { plies, .. }, EntryData::Disproven { plies: known, .. }) => {

@@ -8,6 +8,7 @@ use thiserror::Error;
 use super::dialect::Dialect;
 use crate::base::Colour;
 use crate::engine::{MAX_LEVEL, Options};
+use crate::mate::Interpositions;
 use crate::variant::{RULE_OPTIONS, RuleOption, Variant, is_same_word};
 
 pub const MAX_HASH_MEGABYTES: i32 = 1 << 20;
@@ -45,6 +46,7 @@ enum OptionKind {
     Game,
     /// Which side solves for mate, if either.
     Tsume,
+    Interpositions,
     Rule(&'static RuleOption),
 }
 
@@ -67,7 +69,7 @@ const VARIANT: [&str; 3] = ["USI_Variant", "UCI_Variant", ""];
 
 #[rustfmt::skip]
 const OPTIONS: &[EngineOption] = {
-    use OptionKind::{Check, Game, Spin, Tsume};
+    use OptionKind::{Check, Game, Interpositions, Spin, Tsume};
     &[
         named(VARIANT, Game),
         named(["USI_Hash", "Hash", ""], Spin(1..=MAX_HASH_MEGABYTES, |o| &mut o.hash_megabytes)),
@@ -83,6 +85,7 @@ const OPTIONS: &[EngineOption] = {
         shared("Contempt", Spin(-200..=200, |o| &mut o.contempt)),
         named(["MaxMovesToDraw", "MaxPlies", "MaxPlies"], Spin(0..=100_000, |o| &mut o.max_plies)),
         named(["", "", "Tsume"], Tsume),
+        named(["Interpositions", "", "Interpositions"], Interpositions),
         named(["", "", FIRST_RANK], Spin(0..=1, |o| &mut o.first_rank)),
     ]
 };
@@ -188,6 +191,10 @@ impl OptionKind {
                 (_, options.tsume_attacker) =
                     *TSUME_ATTACKERS.iter().find(|(name, _)| is_same_word(name, value))?;
             }
+            Self::Interpositions => {
+                options.interpositions =
+                    Interpositions::ALL.into_iter().find(|it| is_same_word(it.name(), value))?;
+            }
             Self::Rule(rule) => options.rules = rule.set(options.rules, value).ok()?,
         }
         Some(())
@@ -208,6 +215,10 @@ impl OptionKind {
                     names.into(),
                 )
             }
+            Self::Interpositions => Widget::Combo(
+                options.interpositions.name(),
+                Interpositions::ALL.map(Interpositions::name).into(),
+            ),
             Self::Rule(rule) if rule.is_switch() => {
                 Widget::Check(rule.value(options.rules) == "true")
             }

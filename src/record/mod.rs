@@ -52,3 +52,4 @@ pub use notation::Style;
 pub use overrides::Overrides;
 pub use reader::Records;
 pub(crate) use reader::read_position;
+pub(crate) use setup::with_the_rest;

@@ -16,6 +16,16 @@ pub struct Setup {
     held: Vec<(Piece, u8)>,
 }
 
+/// The board's position, with every piece of the set that is nowhere else in one side's hand.
+pub fn with_the_rest(board: &Board, holder: Colour) -> Result<Board, PositionError> {
+    if !board.variant().has_hands() {
+        return Ok(board.clone());
+    }
+    let mut setup = Setup { holds_the_rest: Some(holder), ..Setup::empty(board.rules()) };
+    setup.copy(board);
+    setup.build()
+}
+
 impl Setup {
     pub fn empty(rules: Rules) -> Self {
         let cells = vec![None; rules.variant().size().pow(2)];

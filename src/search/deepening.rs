@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::alpha_beta::MoveSearch;
+use super::mates::MateQuestion;
 use super::node::{Node, NodeArgs};
 use super::playable::Playable;
 use super::pv;
@@ -24,6 +25,23 @@ struct RootMove<M> {
     rank: Score,
     /// Spent below it, in all iterations.
     nodes: u64,
+    /// Whether it is mated, and the solver's line if so.
+    mate_question: MateQuestion,
+    refutation: Option<PvLine<M>>,
+}
+
+impl<M> RootMove<M> {
+    fn new(mv: M) -> Self {
+        let (moves, bound) = (vec![mv], Bound::Exact);
+        let line = PvLine { depth: 0, selective_depth: 0, score: 0, bound, moves };
+        Self {
+            line,
+            rank: -INFINITE,
+            nodes: 0,
+            mate_question: Default::default(),
+            refutation: None,
+        }
+    }
 }
 
 impl<G: Playable> Worker<'_, G> {
@@ -42,7 +60,7 @@ impl<G: Playable> Worker<'_, G> {
 
         self.seed_stored_win(&mut moves);
         let deepest = limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 8);
-        let mut stable_iterations = 0;
+        let (mut stable_iterations, mut win_question) = (0, MateQuestion::default());
         for depth in (1..=deepest as i32).take_while(|_| shown > 0) {
             let (previous_move, previous_score) = (moves[0].line.moves[0], moves[0].line.score);
             (self.root_depth, self.selective_depth) = (depth, 0);
@@ -57,6 +75,9 @@ impl<G: Playable> Worker<'_, G> {
                 moves[..=settled].sort_by_key(|root_move| Reverse(root_move.rank));
             }
             self.share_nodes();
+            if let Some(win) = self.find_win(&mut win_question, moves[0].line.score) {
+                adopt_win(&mut moves, win);
+            }
             let Some(timer) = &self.timer else { continue };
             let best = &moves[0];
             stable_iterations =
@@ -112,14 +133,7 @@ impl<G: Playable> Worker<'_, G> {
         let mut reached = HashSet::new();
         moves.retain(|&mv| !unlikely.contains(&mv) || reached.insert(root.after(mv).key()));
         moves.sort_by_key(|&mv| Reverse(root.gain(mv)));
-        let line = |mv| PvLine {
-            depth: 0,
-            selective_depth: 0,
-            score: 0,
-            bound: Bound::Exact,
-            moves: vec![mv],
-        };
-        moves.into_iter().map(|mv| RootMove { line: line(mv), rank: -INFINITE, nodes: 0 }).collect()
+        moves.into_iter().map(RootMove::new).collect()
     }
 
     /// Brings the best of `moves` to the front, searching in a window around its last score that
@@ -149,7 +163,8 @@ impl<G: Playable> Worker<'_, G> {
                 reduction: 0,
             };
             let score = dispatch!(isa => self.search_root(isa, moves, args));
-            moves.sort_by_key(|root_move| Reverse(root_move.rank));
+            moves
+                .sort_by_key(|root_move| (Reverse(root_move.rank), root_move.refutation.is_some()));
             if self.aborted || alpha < score && score < beta {
                 return;
             }
@@ -193,9 +208,11 @@ impl<G: Playable> Worker<'_, G> {
             let mut next = *position;
             self.make_move(isa, &mut next, mv, 0);
             self.stack[1].line.clear();
-            let score = match self.check_repetition(&next, 0) {
+            let ceiling = root_move.refutation.as_ref().map_or(INFINITE, |line| line.score);
+            let mut score = match self.check_repetition(&next, 0) {
                 RepetitionCheck::Banned => -MATE,
                 RepetitionCheck::Settled(score) => score,
+                RepetitionCheck::Open if ceiling <= node.args.alpha => ceiling,
                 RepetitionCheck::Open => {
                     let rated = self.rate_move(&node, mv, index + 1);
                     let reduction = self.late_move_reduction::<true>(&node, rated);
@@ -216,6 +233,14 @@ impl<G: Playable> Worker<'_, G> {
                     (root_move.rank, args.alpha, best) = (line.score, line.score, line.score);
                 }
                 continue;
+            }
+            if score > args.alpha && score.abs() < WON {
+                let found = self.find_refutation(&mut root_move.mate_question, mv, &next);
+                root_move.refutation = found.or(root_move.refutation.take());
+            }
+            if let Some(refutation) = root_move.refutation.as_ref().filter(|it| it.score < score) {
+                score = refutation.score;
+                self.stack[1].line = refutation.moves[1..].into();
             }
             best = best.max(score);
             if score <= args.alpha {
@@ -240,6 +265,13 @@ impl<G: Playable> Worker<'_, G> {
         }
         best
     }
+}
+
+/// Brings the first move of a `win` to the front. It may be one that the search would not try.
+fn adopt_win<M: Copy + PartialEq>(moves: &mut Vec<RootMove<M>>, win: PvLine<M>) {
+    let index = moves.iter().position(|root_move| root_move.line.moves[0] == win.moves[0]);
+    let known = index.map_or_else(|| RootMove::new(win.moves[0]), |index| moves.remove(index));
+    moves.insert(0, RootMove { rank: win.score, line: win, ..known });
 }
 
 /// The first `count` lines, leaving out any but the first that no search has reached.

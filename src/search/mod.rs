@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `searcher`, `threads`, `vote` | Lazy SMP |
 //! | `deepening` | The root: iterative deepening, aspiration windows, MultiPV |
+//! | `mates` | The mate solver's share of a search |
 //! | `alpha_beta` | Principal variation search (PVS) |
 //! | `node_pruning` | TT cutoffs, reverse futility, razoring, null move, ProbCut |
 //! | `extensions` | Singular extensions, hindsight, internal iterative reduction |
@@ -22,6 +23,7 @@ mod eval_cache;
 mod extensions;
 mod history;
 mod history_updates;
+mod mates;
 mod move_picker;
 mod move_pruning;
 mod move_queue;

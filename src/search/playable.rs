@@ -1,9 +1,9 @@
 //! What the search needs of a game.
 
-use crate::game::MoveOrdering;
+use crate::game::{Mating, MoveOrdering};
 use crate::nnue::Nnue;
 
-/// A game with its move ordering and its network.
-pub trait Playable: MoveOrdering + Nnue {}
+/// A game with its move ordering, its checks and its network.
+pub trait Playable: MoveOrdering + Mating + Nnue {}
 
-impl<G: MoveOrdering + Nnue> Playable for G {}
+impl<G: MoveOrdering + Mating + Nnue> Playable for G {}

@@ -17,6 +17,8 @@ pub struct Request<G: Game> {
     pub contempt: Score,
     /// The game is drawn once [`Game::ply`] reaches this.
     pub max_plies: Option<u32>,
+    /// Whether the mate solver gets a share of the search.
+    pub uses_solver: bool,
     #[cfg(any(test, feature = "tune"))]
     pub parameters: Parameters,
 }
@@ -37,6 +39,7 @@ impl<G: Searchable> Request<G> {
             multi_pv: 1,
             contempt: 0,
             max_plies: None,
+            uses_solver: false,
             #[cfg(any(test, feature = "tune"))]
             parameters: *G::PARAMETERS,
         }

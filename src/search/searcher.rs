@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::mates::MateSearch;
 use super::playable::Playable;
-use super::report::Report;
+use super::report::{PvLine, Report};
 use super::request::Request;
 use super::threads::{Helper, ThreadData, has_room_for};
 use super::time::Control;
@@ -13,6 +14,7 @@ use super::vote::elect;
 use super::worker::Worker;
 use crate::base::isa::Plain;
 use crate::base::{ResourceError, Score};
+use crate::mate::MateFinder;
 use crate::nnue::{AccumulatorStack, Network};
 
 const DEFAULT_HASH_MEGABYTES: usize = 16;
@@ -22,6 +24,7 @@ pub struct Searcher {
     tt: Arc<TranspositionTable>,
     megabytes: usize,
     data: Option<ThreadData>,
+    mate_finder: MateFinder,
     network: Option<Arc<Network>>,
     helpers: Vec<Helper>,
     /// Nothing has been searched since the last clearing.
@@ -35,6 +38,7 @@ impl Searcher {
             tt: table(DEFAULT_HASH_MEGABYTES).expect("out of memory"),
             megabytes: DEFAULT_HASH_MEGABYTES,
             data: None,
+            mate_finder: MateFinder::new().expect("out of memory"),
             network: None,
             helpers: Vec::new(),
             is_fresh: true,
@@ -104,6 +108,7 @@ impl Searcher {
         let helpers = self.helpers.iter().zip(1..);
         let pending: Vec<_> = helpers.map(|(helper, part)| helper.run(clear_part(part))).collect();
         clear_part(0)(&mut self.data);
+        self.mate_finder.clear();
         pending.into_iter().for_each(|done| _ = done.recv());
     }
 
@@ -136,9 +141,13 @@ impl Searcher {
         let data = ThreadData::fit::<G>(&mut self.data).expect("out of memory");
         let network = self.network.as_deref();
         let mut worker = Worker::new(&request, control, Some(timer), &self.tt, network, data);
+        worker.mate_search = request.uses_solver.then(|| MateSearch::new(&mut self.mate_finder));
         let mut answers = vec![worker.iterative_deepening(on_report)];
         control.finish();
-        answers.extend(pending.into_iter().filter_map(|lines| lines.recv().ok()?));
+        let is_sound = |lines: &Vec<PvLine<G::Move>>| {
+            lines.first().is_none_or(|line| !worker.refuted.contains(&line.moves[0]))
+        };
+        answers.extend(pending.into_iter().filter_map(|lines| lines.recv().ok()?).filter(is_sound));
         // Only the main thread is sure to have all the lines, at the depth asked for.
         let is_open = request.multi_pv <= 1 && request.limits.depth.is_none();
         let voters = answers.iter().take_while(|_| is_open);

@@ -7,6 +7,7 @@ use super::history::{
     CORRECTION_GRAIN, Continuation, CorrectionIndices, CorrectionKeys, Histories, PreviousMoves,
     QuietEntries,
 };
+use super::mates::MateSearch;
 use super::move_picker::PickerInputs;
 use super::move_queue::MoveQueue;
 use super::playable::Playable;
@@ -68,6 +69,8 @@ pub struct Worker<'a, G: Playable> {
     pub control: &'a Control,
     /// Only the main thread watches the limits.
     pub timer: Option<TimeManager>,
+    /// Only the main thread asks the solver.
+    pub mate_search: Option<MateSearch<'a>>,
     pub tt: &'a TranspositionTable,
     pub histories: &'a mut Histories,
     eval_cache: &'a mut EvalCache,
@@ -85,6 +88,8 @@ pub struct Worker<'a, G: Playable> {
     /// The depth of the current iteration.
     pub root_depth: i32,
     pub selective_depth: usize,
+    /// The root moves that the solver has shown to be mated.
+    pub refuted: Vec<G::Move>,
     root_side: Colour,
     /// The ply of the search at which the game is drawn by its length.
     pub last_ply: usize,
@@ -122,6 +127,7 @@ impl<'a, G: Playable> Worker<'a, G> {
             request,
             control,
             timer,
+            mate_search: None,
             tt,
             histories,
             eval_cache,
@@ -135,6 +141,7 @@ impl<'a, G: Playable> Worker<'a, G> {
             aborted: false,
             root_depth: 0,
             selective_depth: 0,
+            refuted: Vec::new(),
             root_side: root.side(),
             last_ply: plies_left.filter(|&left| left > 0).map_or(usize::MAX, |left| left as usize),
         }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::legality::dead_squares;
 use super::{Bitboard, Check, Gait, Hand, Kind, Move, Origin, Shogi, Square, attacks};
 use crate::base::{Colour, Isa};
-use crate::game::{Edge, Expansion, Mating, PackedHand, ProofNumbers};
+use crate::game::{Edge, Expansion, FULL_WEIGHT, Mating, PackedHand, ProofNumbers};
 
 /// The order in which to try drops.
 const CHEAPEST_FIRST: [Kind; 7] =
@@ -14,6 +14,8 @@ const CHEAPEST_FIRST: [Kind; 7] =
 
 impl Mating for Shogi {
     const POLL_INTERVAL: u32 = 256;
+    const CHECK_WEIGHT: u64 = FULL_WEIGHT / 8;
+    const DEFENCE_WEIGHT: u64 = FULL_WEIGHT / 2;
 
     #[inline(always)]
     fn problem_key(&self) -> u64 {
@@ -79,12 +81,14 @@ impl Mating for Shogi {
         }
         let pawn_drops =
             if self.hand(us).has(Kind::Pawn) { self.pawn_drops(us, gap) } else { Bitboard::EMPTY };
-        // Interpositions on one square mostly fail alike, so all but the first are delayed. The
-        // squares nearest the king come first.
-        let (mut to, mut rest) = (king, gap);
+        // Drops on one square mostly fail alike, and so do those on squares that nothing defends.
+        // So all but the first are delayed. The squares nearest the king come first.
+        let (mut to, mut rest, mut expansion) = (king, gap, Expansion::Immediate);
         while let Some(next) = (attacks::king(to) & rest).first() {
             (to, rest) = (next, rest ^ Bitboard::of(next));
-            let mut expansion = Expansion::Immediate;
+            if self.attackers(us, to, self.occupied()).any() {
+                expansion = Expansion::Immediate;
+            }
             if pawn_drops.contains(to) {
                 emit(
                     Move::drop(Kind::Pawn, to),
@@ -160,32 +164,62 @@ impl Mating for Shogi {
     #[inline(always)]
     fn estimate_check<I: Isa>(&self, _: I, mv: Move) -> ProofNumbers {
         let (us, to, occupied) = (self.side, mv.to(), self.occupied());
-        let is_drop = matches!(mv.origin(), Origin::Hand(_));
-        let support = self.attackers(us, to, occupied).count() + u32::from(is_drop);
+        let Some(king) = self.king(!us) else { return ProofNumbers { proof: 1, disproof: 1 } };
+        let support = self.attackers(us, to, occupied).count() + u32::from(mv.is_drop());
         let defenders = self.attackers(!us, to, occupied).count();
-        let (proof, disproof) = match (support > defenders, self.victim(mv)) {
-            (true, _) => (2, 4),
-            (false, Some(_)) => (3, 3),
-            (false, None) => (4, 2),
-        };
-        ProofNumbers { proof: if defenders > 1 { proof + 2 } else { proof }, disproof }
+        let is_contact = attacks::king(king).contains(to);
+        let gap = attacks::between(king, to).count();
+        // The defences, roughly. A king that can run is the hardest to mate.
+        let cover =
+            attacks::attacks(us, self.arrival(mv).gait(), to, occupied ^ Bitboard::of(king));
+        let flights = self.flights(!us, king).without(cover | Bitboard::of(to)).count()
+            + u32::from(is_contact && support < 2);
+        let others = defenders - u32::from(is_contact) + gap.min(1);
+        // A drop from afar mostly does no more than a nearer one.
+        let distance = if mv.is_drop() { gap.saturating_sub(1) } else { 0 };
+        let proof = 1 + flights * (flights + 2) + 2 * others + 3 * distance;
+        match (support > defenders, self.victim(mv)) {
+            (true, _) => ProofNumbers { proof, disproof: 4 },
+            (false, Some(_)) => ProofNumbers { proof: proof + 2, disproof: 3 },
+            (false, None) => ProofNumbers { proof: proof + 2, disproof: 2 },
+        }
     }
 
     #[inline(always)]
     fn estimate_defence<I: Isa>(&self, _: I, mv: Move) -> ProofNumbers {
         let (us, to, occupied) = (self.side, mv.to(), self.occupied());
-        let is_drop = matches!(mv.origin(), Origin::Hand(_));
-        let holds = || {
-            let support = self.attackers(us, to, occupied).count() + u32::from(is_drop);
-            support > self.attackers(!us, to, occupied).count()
-        };
         let (proof, disproof) = match (self.victim(mv), self.mover(mv)) {
             (Some(_), _) => (3, 1),
             (None, Kind::King) => (2, 2),
-            _ if holds() => (4, 2),
+            _ if self.attackers(us, to, occupied).count() + u32::from(mv.is_drop())
+                > self.attackers(!us, to, occupied).count() =>
+            {
+                (4, 2)
+            }
             _ => (2, 4),
         };
         ProofNumbers { proof, disproof }
+    }
+
+    #[inline(always)]
+    fn is_drop(mv: Move) -> bool {
+        mv.is_drop()
+    }
+
+    #[inline(always)]
+    fn takes_interposition(&self, drop: Move, check: Move) -> bool {
+        let checks = |king| self.checking_squares(king, self.arrival(check)).contains(check.to());
+        check.to() == drop.to() && self.king(!self.side).is_some_and(checks)
+    }
+
+    #[inline(always)]
+    fn hand_back(&mut self, drop: Move) {
+        self.give_to_mover(self.mover(drop));
+    }
+
+    fn piece_set(&self) -> PackedHand {
+        let kinds = self.occupied().into_iter().map(|square| self.kind_on(square).unpromoted());
+        kinds.filter(|&kind| kind != Kind::King).fold(self.both_hands(), |set, it| set + one(it))
     }
 
     #[inline(always)]

@@ -269,6 +269,13 @@ impl Shogi {
         self.end_turn(self.side);
     }
 
+    /// Moves a piece from the other hand, which has one, to that of the side to move.
+    #[inline(always)]
+    pub(super) fn give_to_mover(&mut self, kind: Kind) {
+        self.hands[!self.side].remove(kind);
+        self.hands[self.side].add(kind);
+    }
+
     #[inline(always)]
     fn end_turn(&mut self, mover: Colour) {
         self.side = !mover;

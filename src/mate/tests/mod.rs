@@ -1,4 +1,6 @@
 mod composed;
+mod conventions;
+mod in_play;
 mod lion_corners;
 
 use std::cell::Cell;
@@ -6,13 +8,15 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::exhaustive::{Exhaustive, ProblemRules, assert_mating_line};
+use super::tt::ProofTable;
 use super::*;
+use crate::base::ResourceError;
 use crate::base::isa::Plain;
 use crate::chu::{self, Chu, RuleSet};
-use crate::game::{Game, GameLine, Notation, Searchable};
+use crate::game::{Game, GameLine, Mating, Notation, Searchable};
 use crate::search::Playable;
 use crate::search::{Control, Limits, Request, STACK_BYTES, Searcher};
-use crate::shogi::Shogi;
+use crate::shogi::{self, Shogi};
 
 const RULE_SETS: [RuleSet; 2] = [RuleSet::Classic, RuleSet::Lishogi];
 
@@ -23,14 +27,22 @@ fn shogi(sfen: &str) -> Shogi {
 /// The solver's steps in one unit of a test's budget.
 const STEPS: u64 = 256;
 
+/// Solves with every interposition counted, and stops when it is polled for the time after `polls`.
+fn solve_for<G: Mating>(solver: &mut Solver, position: &G, polls: u64) -> Solution<G::Move> {
+    let (attacker, asked) = (position.side(), Cell::new(0));
+    let problem = Problem { position: *position, attacker, interpositions: Interpositions::All };
+    let spent = |_| f64::from(asked.replace(asked.get() + 1) >= polls);
+    solver.solve(&problem, Goal::SHORTEST, &Watch { spent: &spent, on_mate: &|_, _| () })
+}
+
 /// Solves within a budget of steps, and replays the line.
 fn solve_with<G: ProblemRules>(
     solver: &mut Solver,
     position: &G,
     budget: u32,
 ) -> Solution<G::Move> {
-    let (asked, polls) = (Cell::new(0), u64::from(budget) * STEPS / u64::from(G::POLL_INTERVAL));
-    let solution = solver.solve(position, &|| asked.replace(asked.get() + 1) >= polls);
+    let solution =
+        solve_for(solver, position, u64::from(budget) * STEPS / u64::from(G::POLL_INTERVAL));
     if let Verdict::Mate(line) = &solution.verdict {
         assert_mating_line(position, line);
     }
@@ -323,8 +335,7 @@ fn a_board_packed_with_lions_is_given_up_within_one_node() {
     let position = Chu::from_text(&sfen, Notation::Usi, Default::default()).unwrap();
     let mut solver = Solver::new(1).unwrap();
     for polls in [0, 1, 2, 5, 20] {
-        let asked = Cell::new(0);
-        let solution = solver.solve(&position, &|| asked.replace(asked.get() + 1) >= polls);
+        let solution = solve_for(&mut solver, &position, polls);
         assert!(solution.verdict == Verdict::Timeout && solution.nodes <= polls);
     }
     // There is a mate in one, but the hunt for it gives up between two of the hundreds of checks.

@@ -240,6 +240,9 @@ impl Usi {
     fn relay(&mut self, reply: Reply) {
         let answer = match reply {
             Reply::Progress(progress) => {
+                if progress.lines.is_empty() {
+                    self.output.line(format_args!("info {}", text::effort(&progress)));
+                }
                 let ranked = self.engine.options().multi_pv > 1;
                 for (line, rank) in progress.lines.iter().zip(1..) {
                     let rank = ranked.then_some(rank);
@@ -263,7 +266,12 @@ impl Usi {
             Answer::Perft { by_move, total } => {
                 self.output.line(text::perft(self.engine.searched(), &by_move, total, self.dialect))
             }
-            Answer::Mate(Ok(verdict)) => self.output.line(text::checkmate(&verdict)),
+            Answer::Mate(Ok(solution)) => {
+                for note in solution.notes() {
+                    self.output.line(format_args!("info string {note}"));
+                }
+                self.output.line(text::checkmate(&solution.verdict));
+            }
             Answer::Mate(Err(error)) => {
                 self.refuse(error);
                 self.output.line(text::checkmate(&Verdict::Timeout));

@@ -23,7 +23,6 @@ pub fn info(
     dialect: Dialect,
 ) -> String {
     let PvLine { depth, selective_depth, .. } = line;
-    let Report { nodes, elapsed, hash_full, .. } = progress;
     let rank = rank.map(|rank| format!(" multipv {rank}")).unwrap_or_default();
     let score = match line.mate_in() {
         None => format!("cp {}", line.score),
@@ -35,13 +34,16 @@ pub fn info(
         Bound::Lower => " lowerbound",
         Bound::Upper => " upperbound",
     };
-    let speed = u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1);
     format!(
-        "info depth {depth} seldepth {selective_depth}{rank} score {score}{bound} nodes {nodes} \
-         nps {speed} hashfull {hash_full} time {} pv {}",
-        elapsed.as_millis(),
+        "info depth {depth} seldepth {selective_depth}{rank} score {score}{bound} {} pv {}",
+        effort(progress),
         board.line_text(&line.moves, dialect.notation()).join(" "),
     )
+}
+
+pub fn effort(Report { nodes, elapsed, hash_full, .. }: &Report) -> String {
+    let speed = u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1);
+    format!("nodes {nodes} nps {speed} hashfull {hash_full} time {}", elapsed.as_millis())
 }
 
 pub fn best_move(board: &Board, decision: &Decision, dialect: Dialect) -> String {
@@ -58,6 +60,10 @@ pub fn best_move(board: &Board, decision: &Decision, dialect: Dialect) -> String
 
 pub fn checkmate(verdict: &Verdict) -> String {
     match verdict {
+        // USI has no answer for this, and a client would wait on for a line's moves.
+        Verdict::Mate(line) if line.is_empty() => {
+            "info string the side to move is already mated\ncheckmate nomate".to_owned()
+        }
         Verdict::Mate(line) => {
             line.iter().fold("checkmate".to_owned(), |text, mv| format!("{text} {mv}"))
         }

@@ -65,6 +65,7 @@ impl XBoard {
 
     pub(super) fn relay(&mut self, reply: Reply) {
         match reply {
+            Reply::Progress(progress) if progress.lines.is_empty() => {}
             Reply::Progress(progress) => self.show(progress),
             Reply::Answer(answer) => {
                 self.last_answer = Instant::now();

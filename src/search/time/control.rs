@@ -90,6 +90,16 @@ impl Control {
         (self.stopwatch)()
     }
 
+    /// How much of `time` has passed: 1 or more once all has, or after a stop.
+    pub fn share_spent(&self, time: Option<Duration>) -> f64 {
+        match time {
+            _ if self.is_stopped() => 1.0,
+            Some(Duration::ZERO) => 1.0,
+            Some(time) => self.elapsed().div_duration_f64(time),
+            None => 0.0,
+        }
+    }
+
     /// The nodes so far, a little behind the truth while the search runs.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Ordering::Relaxed)

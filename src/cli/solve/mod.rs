@@ -1,19 +1,28 @@
 //! `shishi solve`.
 
+mod report;
+
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use super::progress::progress_bar;
 use super::setup::{PositionArgs, RecordArgs};
-use super::shared::{CommandResult, ThreadArgs, parse_seconds, warn_of};
-use crate::game::{Mating, Move, Notation};
-use crate::mate::{Solution, Solver, Verdict};
-use crate::record::Records;
+use super::shared::{SendError, ThreadArgs, parse_seconds, warn_of};
+use crate::game::{Mating, Notation};
+use crate::mate::{Goal, Interpositions, Problem, Solution, Solver, Watch};
+use crate::record::{Records, with_the_rest};
+use crate::search::{Control, StopSignal};
 use crate::variant::{Board, Handicap, with_game};
+use report::{SolveSummary, describe};
+
+const NODES_BETWEEN_SHOWS: u64 = 20_000;
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("problems").args(["files", "sfen", "handicap", "moves"]).multiple(true).required(true)))]
@@ -27,6 +36,15 @@ pub struct Args {
     /// Take the first mate found, without looking for a shorter one
     #[arg(long)]
     any: bool,
+    /// Which interposed drops count. auto is useful if the attacker has no king, and otherwise all
+    #[arg(long, value_name = "WHICH", default_value = "auto", value_parser = interpositions_parser())]
+    interpositions: Interpositions,
+    /// List the other checks that mate, at each of the attacker's turns
+    #[arg(long)]
+    alternatives: bool,
+    /// Give the defender every piece of the set that is nowhere else
+    #[arg(long)]
+    rest_to_defender: bool,
     /// The memory for hash tables, which the threads divide among them
     #[arg(long, value_name = "MB", default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..))]
     hash: u32,
@@ -38,37 +56,33 @@ pub struct Args {
     position: PositionArgs,
 }
 
-#[derive(Default)]
-struct SolveSummary {
-    mates: usize,
-    shortest: usize,
-    no_mates: usize,
-    timeouts: usize,
-    refused: usize,
-    nodes: u64,
+fn interpositions_parser() -> impl TypedValueParser<Value = Interpositions> {
+    let named =
+        |name: String| Interpositions::ALL.into_iter().find(|it| it.name() == name).ok_or(name);
+    PossibleValuesParser::new(Interpositions::ALL.map(Interpositions::name)).try_map(named)
 }
 
 /// A game of a file, by its index there.
-struct Problem<'a> {
+struct Entry<'a> {
     path: &'a Path,
     records: &'a Records,
     index: usize,
 }
 
-pub fn run(args: Args) -> CommandResult {
+pub fn run(args: Args) -> Result<(), SendError> {
     if !args.files.is_empty() {
         return solve_files(&args);
     }
     let board = args.position.board(args.game.rules()?)?;
     let (mut solver, start) = (Solver::new(args.hash as usize)?, Instant::now());
-    let solution = solve(&args, &mut solver, &board, &AtomicBool::new(false));
+    let solution = solve_alone(&args, &mut solver, board)?;
     let mut summary = SolveSummary::default();
     summary.add(&solution);
     writeln!(io::stdout(), "{}", describe(&solution))?;
     Ok(summary.print(start.elapsed())?)
 }
 
-fn solve_files(args: &Args) -> CommandResult {
+fn solve_files(args: &Args) -> Result<(), SendError> {
     let (mut files, mut summary) = (Vec::new(), SolveSummary::default());
     for path in &args.files {
         let error = match Records::open(path, args.game.overrides) {
@@ -88,7 +102,7 @@ fn solve_files(args: &Args) -> CommandResult {
         writeln!(io::stderr(), "error: {error}")?;
     }
     let problems = files.iter().flat_map(|(path, records)| {
-        (0..records.len()).map(move |index| Problem { path, records, index })
+        (0..records.len()).map(move |index| Entry { path, records, index })
     });
     let problems: Vec<_> = problems.collect();
     let total = problems.len() + summary.refused;
@@ -100,7 +114,7 @@ fn solve_files(args: &Args) -> CommandResult {
     let progress = progress_bar("problems");
     progress.set_length(problems.len() as u64);
     let start = Instant::now();
-    let (next, cancelled) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let (next, cancelled) = (AtomicUsize::new(0), StopSignal::default());
     let printed = ThreadArgs { threads: threads as u16 }.pool()?.in_place_scope(|scope| {
         let (sender, answers) = mpsc::channel();
         for mut solver in solvers {
@@ -110,7 +124,10 @@ fn solve_files(args: &Args) -> CommandResult {
                 while let index = next.fetch_add(1, Ordering::Relaxed)
                     && let Some(problem) = problems.get(index)
                 {
-                    let answer = problem.board().map(|it| solve(args, &mut solver, &it, cancelled));
+                    let answer = problem.board().and_then(|board| match problems.len() {
+                        1 => solve_alone(args, &mut solver, board),
+                        _ => solve(args, &mut solver, board, cancelled, &|_, _| ()),
+                    });
                     if sender.send((index, answer)).is_err() {
                         return;
                     }
@@ -140,7 +157,7 @@ fn solve_files(args: &Args) -> CommandResult {
             }
             io::Result::Ok(())
         });
-        cancelled.store(true, Ordering::Relaxed);
+        cancelled.stop();
         printed
     });
     progress.finish_and_clear();
@@ -152,7 +169,7 @@ fn solve_files(args: &Args) -> CommandResult {
     }
 }
 
-impl Problem<'_> {
+impl Entry<'_> {
     /// A record's moves from a set-up position are the solution. Any others lead to the problem.
     fn board(&self) -> Result<Board, String> {
         let record =
@@ -174,60 +191,52 @@ impl Problem<'_> {
     }
 }
 
+/// Gives up once `cancelled` is set. `show` hears of the nodes and the best length so far.
 fn solve(
     args: &Args,
     solver: &mut Solver,
-    board: &Board,
-    cancelled: &AtomicBool,
-) -> Solution<Move> {
-    let start = Instant::now();
-    let should_stop = || start.elapsed() >= args.time || cancelled.load(Ordering::Relaxed);
-    with_game!(board.line(), line => solve_position(solver, line.position(), args.any, &should_stop))
+    mut board: Board,
+    cancelled: &StopSignal,
+    show: &dyn Fn(u64, Option<usize>),
+) -> Result<Solution, String> {
+    if args.rest_to_defender {
+        let attacker = with_game!(board.line(), line => Problem::new(*line.position(), args.interpositions).attacker);
+        board = with_the_rest(&board, !attacker).map_err(|error| error.to_string())?;
+    }
+    let control = Control::new().stopped_by(cancelled);
+    Ok(
+        with_game!(board.line(), line => solve_position(args, solver, line.position(), &control, show)),
+    )
 }
 
 fn solve_position<G: Mating>(
+    args: &Args,
     solver: &mut Solver,
     position: &G,
-    takes_any: bool,
-    should_stop: &dyn Fn() -> bool,
-) -> Solution<Move> {
-    let solution = match takes_any {
-        true => solver.solve_any(position, should_stop),
-        false => solver.solve(position, should_stop),
-    };
-    solution.map(G::unpack_move)
-}
-
-fn describe(solution: &Solution<Move>) -> String {
-    match &solution.verdict {
-        Verdict::NoMate => "nomate".to_owned(),
-        Verdict::Timeout => "timeout".to_owned(),
-        Verdict::Mate(line) => {
-            let shortest = if solution.is_shortest { " shortest" } else { "" };
-            let moves: String = line.iter().map(|mv| format!(" {mv}")).collect();
-            format!("mate {}{shortest} moves{moves}", line.len())
+    control: &Control,
+    show: &dyn Fn(u64, Option<usize>),
+) -> Solution {
+    let (plies, next_shown) = (Cell::new(None), Cell::new(NODES_BETWEEN_SHOWS));
+    let spent = |nodes| {
+        if nodes >= next_shown.get() {
+            next_shown.set(nodes + NODES_BETWEEN_SHOWS);
+            show(nodes, plies.get());
         }
-    }
+        control.share_spent(Some(args.time))
+    };
+    let watch = Watch { spent: &spent, on_mate: &|line, _| plies.set(Some(line.len())) };
+    let alternative_turns = if args.alternatives { usize::MAX } else { 0 };
+    let goal = Goal { shortens: !args.any, alternative_turns };
+    solver.solve(&Problem::new(*position, args.interpositions), goal, &watch).map(G::unpack_move)
 }
 
-impl SolveSummary {
-    fn add<M>(&mut self, solution: &Solution<M>) {
-        *match solution.verdict {
-            Verdict::Mate(_) => &mut self.mates,
-            Verdict::NoMate => &mut self.no_mates,
-            Verdict::Timeout => &mut self.timeouts,
-        } += 1;
-        self.shortest += usize::from(solution.is_shortest);
-        self.nodes += solution.nodes;
-    }
-
-    fn print(&self, elapsed: Duration) -> io::Result<()> {
-        let Self { mates, shortest, no_mates, timeouts, refused, nodes } = self;
-        writeln!(
-            io::stdout(),
-            "total: {mates} mate ({shortest} shortest), {no_mates} nomate, {timeouts} timeout, \
-             {refused} refused; {nodes} nodes, {:.2} seconds",
-            elapsed.as_secs_f64()
-        )
-    }
+/// Solves with a bar that shows the time spent.
+fn solve_alone(args: &Args, solver: &mut Solver, board: Board) -> Result<Solution, String> {
+    let bar = progress_bar("ms");
+    bar.set_length(args.time.as_millis().try_into().unwrap_or(u64::MAX));
+    solve(args, solver, board, &StopSignal::default(), &|nodes, plies| {
+        let mate = plies.map(|plies| format!(", mate {plies} so far")).unwrap_or_default();
+        bar.set_position(bar.elapsed().as_millis() as u64);
+        bar.set_message(format!("{nodes} nodes{mate}"));
+    })
 }

@@ -1,0 +1,120 @@
+//! The solver inside a search.
+
+use super::*;
+use crate::game::parse_position;
+use crate::search::PvLine;
+
+fn best_line<G: Playable>(
+    searcher: &mut Searcher,
+    game: &GameLine<G>,
+    nodes: u64,
+    uses_solver: bool,
+) -> PvLine<G::Move> {
+    let request = Request { uses_solver, ..Request::new(game.clone(), Limits::nodes(nodes)) };
+    searcher.search(request, &Arc::new(Control::new()), &mut |_| ()).lines.remove(0)
+}
+
+fn long_problems() -> impl Iterator<Item = Shogi> {
+    shogi_problems().filter(|&(_, plies)| plies >= 7).map(|(position, _)| position)
+}
+
+/// Plays against a defender that has the solver too. Each mate announced must be nearer than the last.
+fn assert_played_out<G: Playable>(attacker: &mut Searcher, mut game: GameLine<G>, mut plies: i32) {
+    let mut defender = Searcher::new();
+    loop {
+        let line = best_line(attacker, &game, 300, true);
+        let announced = line.mate_in().expect("the mate is kept");
+        assert!((1..=plies).contains(&announced), "{announced} after {plies}");
+        game.play(line.moves[0]);
+        if game.outcome().is_some() || game.position().safe_moves().is_empty() {
+            return;
+        }
+        game.play(best_line(&mut defender, &game, 1000, true).moves[0]);
+        plies = announced - 2;
+    }
+}
+
+#[test]
+fn long_mates_are_found_sooner_and_played_out() {
+    let (mut with_solver, mut without) = (0, 0);
+    for game in long_problems().map(GameLine::new) {
+        let plain = best_line(&mut Searcher::new(), &game, 5000, false);
+        without += usize::from(plain.mate_in().is_some());
+        let mut searcher = Searcher::new();
+        let line = best_line(&mut searcher, &game, 5000, true);
+        assert_eq!(best_line(&mut Searcher::new(), &game, 5000, true).moves, line.moves);
+        if let Some(plies) = line.mate_in().filter(|_| plain.mate_in().is_none()) {
+            assert_mating_line(game.position(), &line.moves);
+            assert_played_out(&mut searcher, game, plies);
+        }
+        with_solver += usize::from(line.mate_in().is_some());
+    }
+    assert!(with_solver > without, "{with_solver} and {without}");
+}
+
+#[test]
+fn fewer_moves_walk_into_a_long_mate() {
+    let mut solver = Solver::new(4).unwrap();
+    let mut blunders = |uses_solver| {
+        let threatened = shogi_problems().filter(|(at, plies)| *plies >= 7 && !at.is_in_check());
+        let is_mated = |(mut position, _): (Shogi, usize)| {
+            position.apply_null(Plain);
+            let game = GameLine::new(shogi(&position.to_text(Notation::Usi)));
+            let line = best_line(&mut Searcher::new(), &game, 5000, uses_solver);
+            let solution = solve_with(&mut solver, &game.position().after(line.moves[0]), 1);
+            line.mate_in().is_none() && matches!(solution.verdict, Verdict::Mate(_))
+        };
+        threatened.map(is_mated).filter(|&is_mated| is_mated).count()
+    };
+    let (with_solver, without) = (blunders(true), blunders(false));
+    assert!(with_solver < without, "{with_solver} and {without}");
+}
+
+fn find<G: Mating>(finder: &mut MateFinder, text: &str, rules: G::Rules) -> Verdict<G::Move> {
+    let game = parse_position::<G>(text, Notation::Usi, rules).unwrap();
+    let burst = Burst { plies: 99, nodes: 10_000, should_stop: &|| false };
+    finder.find(&game, game.position(), burst).0
+}
+
+#[test]
+fn a_proof_is_not_reused_with_other_pieces_in_play() {
+    let mut finder = MateFinder::new().unwrap();
+    let mut with_hand = |hand| {
+        find::<Shogi>(
+            &mut finder,
+            &format!("8k/7pp/9/9/9/9/9/9/R7K b {hand} 1"),
+            Default::default(),
+        )
+    };
+    assert!(matches!(with_hand("p"), Verdict::Mate(_)));
+    assert_eq!(with_hand("g"), Verdict::NoMate);
+}
+
+#[test]
+fn a_mate_does_not_pass_through_a_position_of_the_game() {
+    let find =
+        |text: &str| find::<Shogi>(&mut MateFinder::new().unwrap(), text, Default::default());
+    let (position, plies) = shogi_problems().nth(12).unwrap();
+    let sfen = position.to_text(Notation::Usi);
+    let Verdict::Mate(line) = find(&sfen) else { panic!("{sfen}") };
+    assert!(line.len() >= plies);
+
+    // As if the game had been where the first check leads.
+    let (checked, mut finder) = (position.after(line[0]), MateFinder::new().unwrap());
+    let burst = Burst { plies: 99, nodes: 10_000, should_stop: &|| false };
+    let (verdict, _) = finder.find(&GameLine::new(checked), &position, burst);
+    assert!(!matches!(verdict, Verdict::Mate(other) if other[0] == line[0]));
+}
+
+#[test]
+fn a_chu_mate_is_played_out_in_each_rule_set() {
+    for set in RULE_SETS {
+        let rules = chu::Rules { set, ..Default::default() };
+        let sfen = "11p/8N1k1/7n4/12/7e4/12/12/12/12/12/12/KGG9 b - 1";
+        let Verdict::Mate(line) = find::<Chu>(&mut MateFinder::new().unwrap(), sfen, rules) else {
+            panic!("{set:?}")
+        };
+        let game = parse_position::<Chu>(sfen, Notation::Usi, rules).unwrap();
+        assert_played_out(&mut Searcher::new(), game, line.len() as i32);
+    }
+}

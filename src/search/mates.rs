@@ -1,0 +1,103 @@
+//! The mate solver's share of a search. It finds long mates by checks far sooner than alpha-beta:
+//! ours at the root, and theirs after a move that is about to become the best.
+//!
+//! Its allowance is counted in nodes, so a search by nodes stays repeatable.
+
+use super::playable::Playable;
+use super::report::{Bound, PvLine};
+use super::worker::Worker;
+use crate::base::Score;
+use crate::base::score::{MATE, WON};
+use crate::mate::{Burst, MateFinder, Verdict};
+
+/// One question may have a node of the solver's for this many of the search's.
+const QUESTION_SHARE: u64 = 64;
+/// All questions together may have one for this many.
+const TOTAL_SHARE: u64 = 20;
+/// Enough to find again the mate that an earlier move proved.
+const LEAST_BURST: u64 = 8;
+
+pub struct MateSearch<'a> {
+    finder: &'a mut MateFinder,
+    /// Spent on all questions.
+    nodes: u64,
+}
+
+impl<'a> MateSearch<'a> {
+    pub fn new(finder: &'a mut MateFinder) -> Self {
+        Self { finder, nodes: 0 }
+    }
+}
+
+/// How far the solver has come with one position.
+#[derive(Default)]
+pub struct MateQuestion {
+    nodes: u64,
+    is_settled: bool,
+}
+
+impl<G: Playable> Worker<'_, G> {
+    /// A mate for the side to move that scores above `best`.
+    pub fn find_win(
+        &mut self,
+        question: &mut MateQuestion,
+        best: Score,
+    ) -> Option<PvLine<G::Move>> {
+        let plies = (MATE - best - 1).min(MATE - WON);
+        let moves =
+            self.ask_solver(question, self.request.game.position(), plies, self.last_ply)?;
+        // The client may have ruled the move out.
+        question.is_settled = !self.request.root_moves.contains(&moves[0]);
+        (!question.is_settled).then(|| self.forced_line(moves))
+    }
+
+    /// The line in which `mv` is mated. `next` is the position after it.
+    pub fn find_refutation(
+        &mut self,
+        question: &mut MateQuestion,
+        mv: G::Move,
+        next: &G,
+    ) -> Option<PvLine<G::Move>> {
+        let mut moves = self.ask_solver(question, next, MATE - WON - 1, self.last_ply - 1)?;
+        question.is_settled = true;
+        self.refuted.push(mv);
+        moves.insert(0, mv);
+        Some(self.forced_line(moves))
+    }
+
+    /// A mate from `position` within `plies`, and within those that the game has `left`.
+    fn ask_solver(
+        &mut self,
+        question: &mut MateQuestion,
+        position: &G,
+        plies: Score,
+        left: usize,
+    ) -> Option<Vec<G::Move>> {
+        let search = self.mate_search.as_mut().filter(|_| !question.is_settled)?;
+        let plies = (plies.max(0) as usize).min(left).checked_sub(1)? as u16 | 1;
+        let own = (self.nodes / QUESTION_SHARE + LEAST_BURST).saturating_sub(question.nodes);
+        let common = (self.nodes / TOTAL_SHARE + 4 * LEAST_BURST).saturating_sub(search.nodes);
+        // Each burst starts by walking back down the tree, so a short one would be wasted.
+        let nodes =
+            Some(own.min(common)).filter(|&it| it >= LEAST_BURST.max(question.nodes / 4))?;
+        let is_up = || self.timer.as_ref().is_some_and(|timer| timer.is_up(self.control));
+        let burst = Burst { plies, nodes, should_stop: &|| self.control.is_over() || is_up() };
+        let (verdict, spent) = search.finder.find(&self.request.game, position, burst);
+        (question.nodes, search.nodes) = (question.nodes + spent, search.nodes + spent);
+        question.is_settled = verdict == Verdict::NoMate;
+        let Verdict::Mate(moves) = verdict else { return None };
+        Some(moves)
+    }
+
+    /// The winner makes a line's last move.
+    fn forced_line(&self, moves: Vec<G::Move>) -> PvLine<G::Move> {
+        let win = MATE - moves.len() as Score;
+        PvLine {
+            depth: self.root_depth as u32,
+            selective_depth: moves.len() as u32,
+            score: if moves.len() % 2 == 1 { win } else { -win },
+            bound: Bound::Exact,
+            moves,
+        }
+    }
+}
