@@ -25,6 +25,8 @@
 mod arena;
 mod base;
 mod book;
+#[cfg(all(feature = "web", target_family = "wasm"))]
+mod browser;
 mod chu;
 #[cfg(feature = "cli")]
 mod cli;
@@ -32,7 +34,7 @@ mod engine;
 mod game;
 mod mate;
 mod nnue;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "web"))]
 mod protocol;
 pub mod record;
 pub mod review;

@@ -14,6 +14,8 @@ use std::sync::atomic::{AtomicU8, Ordering};
 pub enum InstructionSet {
     /// What every CPU of the target has.
     Plain,
+    /// NEON on ARM, or SIMD128 in WebAssembly.
+    Simd128,
     /// POPCNT and SSE4.2.
     Popcnt,
     /// AVX2 with BMI2.
@@ -25,17 +27,21 @@ pub enum InstructionSet {
 static CEILING: AtomicU8 = AtomicU8::new(InstructionSet::Avx512 as u8);
 
 impl InstructionSet {
-    pub const ALL: [Self; 4] = [Self::Plain, Self::Popcnt, Self::Avx2, Self::Avx512];
+    pub const ALL: [Self; 5] = [Self::Plain, Self::Simd128, Self::Popcnt, Self::Avx2, Self::Avx512];
 
     /// A build for a particular CPU needs no copies of the hot code for lesser ones.
-    pub const LOWEST_BUILT: Self =
-        if cfg!(target_feature = "avx512vbmi2") { Self::Avx512 } else { Self::Plain };
+    pub const LOWEST_BUILT: Self = cfg_select! {
+        target_feature = "avx512vbmi2" => Self::Avx512,
+        any(target_feature = "neon", target_feature = "simd128") => Self::Simd128,
+        _ => Self::Plain,
+    };
 
     /// Whether this build can run at this set on this CPU.
     pub fn is_available(self) -> bool {
         self >= Self::LOWEST_BUILT
             && match self {
                 Self::Plain => true,
+                Self::Simd128 => Self::LOWEST_BUILT == Self::Simd128,
                 Self::Popcnt => Popcnt::detect().is_some(),
                 Self::Avx2 => Avx2::detect().is_some(),
                 Self::Avx512 => Avx512::detect().is_some(),
@@ -55,7 +61,7 @@ impl InstructionSet {
     }
 
     pub const fn name(self) -> &'static str {
-        ["plain", "popcnt", "avx2", "avx512"][self as usize]
+        ["plain", "simd128", "popcnt", "avx2", "avx512"][self as usize]
     }
 }
 
@@ -100,6 +106,22 @@ impl<R, F: FnOnce() -> R> RunPlain<R> for F {
 
 impl Isa for Plain {
     const SET: InstructionSet = InstructionSet::Plain;
+
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work.run_plain()
+    }
+}
+
+/// The token of the 128-bit kernels. A build either has their instructions or lacks them, so it
+/// needs no proof. They are written once, with the `wide` crate.
+#[derive(Clone, Copy, Debug)]
+pub struct Simd128;
+
+impl sealed::Sealed for Simd128 {}
+
+impl Isa for Simd128 {
+    const SET: InstructionSet = InstructionSet::Simd128;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -159,10 +181,11 @@ macro_rules! dispatch {
         $crate::base::isa::dispatch!($crate::base::isa::InstructionSet::current(), $isa => $work)
     };
     ($set:expr, $isa:ident => $work:expr) => {{
-        use $crate::base::isa::{Avx2, Avx512, Isa, InstructionSet, Plain, Popcnt};
+        use $crate::base::isa::{Avx2, Avx512, Isa, InstructionSet, Plain, Popcnt, Simd128};
         // The constant conditions keep unreachable copies of `work` from being compiled.
         const X86: bool = cfg!(target_arch = "x86_64");
         const LESSER: bool = matches!(InstructionSet::LOWEST_BUILT, InstructionSet::Plain);
+        const SIMD128: bool = matches!(InstructionSet::LOWEST_BUILT, InstructionSet::Simd128);
         // This set has no kernels of its own, so a debug build saves time by using the plain copy.
         const POPCNT: bool = LESSER && !cfg!(debug_assertions);
         let set: InstructionSet = $set;
@@ -171,6 +194,9 @@ macro_rules! dispatch {
         } else if X86 && LESSER && set == InstructionSet::Avx2 && let Some($isa) = Avx2::detect() {
             $isa.enter(#[inline(always)] || $work)
         } else if X86 && POPCNT && set == InstructionSet::Popcnt && let Some($isa) = Popcnt::detect() {
+            $isa.enter(#[inline(always)] || $work)
+        } else if SIMD128 {
+            let $isa = Simd128;
             $isa.enter(#[inline(always)] || $work)
         } else if LESSER {
             let $isa = Plain;

@@ -4,6 +4,8 @@ mod colour;
 mod error;
 #[cfg(feature = "cli")]
 pub mod file;
+#[cfg_attr(all(feature = "web", target_family = "wasm"), path = "host_browser.rs")]
+pub mod host;
 pub mod isa;
 pub mod memory;
 mod move_list;
@@ -17,4 +19,4 @@ pub use error::ResourceError;
 pub use isa::Isa;
 pub use move_list::{Counter, MoveList, MoveWord, Sink};
 pub use score::Score;
-pub use zobrist::zobrist_key;
+pub use zobrist::{table_index, zobrist_key};

@@ -1,4 +1,4 @@
-//! A byte for each square of two ranks, in one vector where the CPU has AVX2.
+//! A byte for each square of two ranks, in one vector with AVX2, or in two of 128 bits.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
@@ -6,6 +6,8 @@ use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use bytemuck::cast;
+#[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+use wide::{u8x16, u16x8};
 
 use crate::base::Isa;
 
@@ -25,6 +27,18 @@ macro_rules! with_avx2 {
     };
 }
 
+/// The same for 128-bit vectors. The expression is for one rank of each of the named pairs.
+macro_rules! with_simd128 {
+    ($ranks:expr $(, $rank:ident = $pair:expr)* => $vector:expr) => {
+        #[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+        if I::SET == crate::base::isa::InstructionSet::Simd128 {
+            let top = { $(let $rank = cast::<_, [u8x16; 2]>($pair.0)[0];)* $vector };
+            let bottom = { $(let $rank = cast::<_, [u8x16; 2]>($pair.0)[1];)* $vector };
+            return Self(cast([top, bottom]), $ranks.1);
+        }
+    };
+}
+
 macro_rules! bitwise {
     ($trait:ident, $name:ident, $vector:ident) => {
         impl<I: Isa> $trait for RankPair<I> {
@@ -33,6 +47,7 @@ macro_rules! bitwise {
             #[inline(always)]
             fn $name(self, other: Self) -> Self {
                 with_avx2!(self => $vector(cast(self.0), cast(other.0)));
+                with_simd128!(self, a = self, b = other => a.$name(b));
                 Self([self.0[0].$name(other.0[0]), self.0[1].$name(other.0[1])], self.1)
             }
         }
@@ -64,12 +79,14 @@ impl<I: Isa> RankPair<I> {
     #[inline(always)]
     pub fn splat(self, byte: u8) -> Self {
         with_avx2!(self => _mm256_set1_epi8(byte as i8));
+        with_simd128!(self => u8x16::splat(byte));
         Self([ONES * u128::from(byte); 2], self.1)
     }
 
     #[inline(always)]
     pub fn and_not(self, other: Self) -> Self {
         with_avx2!(self => _mm256_andnot_si256(cast(other.0), cast(self.0)));
+        with_simd128!(self, a = self, b = other => a & !b);
         Self([self.0[0] & !other.0[0], self.0[1] & !other.0[1]], self.1)
     }
 
@@ -78,6 +95,7 @@ impl<I: Isa> RankPair<I> {
     pub fn test_none(self, bits: u8) -> Self {
         let found = self & self.splat(bits);
         with_avx2!(self => _mm256_cmpeq_epi8(cast(found.0), _mm256_setzero_si256()));
+        with_simd128!(self, rank = found => rank.simd_eq(u8x16::ZERO));
         let zeros = |rank: u128| {
             let tops = !(rank | ((rank & (0x7f * ONES)) + 0x7f * ONES)) & (0x80 * ONES);
             tops | (tops - (tops >> 7))
@@ -97,11 +115,15 @@ impl<I: Isa> RankPair<I> {
     /// Each byte moved one file along its rank.
     #[inline(always)]
     pub fn shifted(self, rightward: bool) -> Self {
+        #[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+        const COLUMNS: u128 = 0x0f0e_0d0c_0b0a_0908_0706_0504_0302_0100;
         if rightward {
             with_avx2!(self => _mm256_slli_si256::<1>(cast(self.0)));
+            with_simd128!(self, rank = self => rank.shuffle_zeroing(cast((COLUMNS << 8) | 0xff)));
             Self([self.0[0] << 8, self.0[1] << 8], self.1)
         } else {
             with_avx2!(self => _mm256_srli_si256::<1>(cast(self.0)));
+            with_simd128!(self, rank = self => rank.shuffle_zeroing(cast((COLUMNS >> 8) | (0xff << 120))));
             Self([self.0[0] >> 8, self.0[1] >> 8], self.1)
         }
     }
@@ -110,6 +132,7 @@ impl<I: Isa> RankPair<I> {
     #[inline(always)]
     pub fn shuffle(self, columns: Self) -> Self {
         with_avx2!(self => _mm256_shuffle_epi8(cast(self.0), cast(columns.0)));
+        with_simd128!(self, rank = self, columns = columns => rank.shuffle_zeroing(columns));
         let (bytes, columns) = (self.bytes(), columns.bytes());
         Self::new(self.1, std::array::from_fn(|at| bytes[at & 16 | usize::from(columns[at] % 16)]))
     }
@@ -119,6 +142,11 @@ impl<I: Isa> RankPair<I> {
     #[inline(always)]
     pub fn permute_ranks<const ORDER: i32>(self, other: Self) -> Self {
         with_avx2!(self => _mm256_permute2x128_si256::<ORDER>(cast(self.0), cast(other.0)));
+        #[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+        if I::SET == crate::base::isa::InstructionSet::Simd128 {
+            let ranks: [u8x16; 4] = cast([self.0, other.0]);
+            return Self(cast([ranks[ORDER as usize % 16], ranks[ORDER as usize / 16]]), self.1);
+        }
         let ranks = [self.0[0], self.0[1], other.0[0], other.0[1]];
         Self([ranks[ORDER as usize % 16], ranks[ORDER as usize / 16]], self.1)
     }
@@ -137,6 +165,13 @@ impl<I: Isa> RankPair<I> {
             }
             found
         });
+        with_simd128!(self, rank = self => {
+            let halves: u8x16 = cast(cast::<_, u16x8>(rank & u8x16::splat(0xfe)) >> 1);
+            let [first, second, third]: [u8x16; 3] = cast(*table);
+            first.shuffle_zeroing(halves)
+                | second.shuffle_zeroing(halves ^ u8x16::splat(16))
+                | third.shuffle_zeroing(halves ^ u8x16::splat(32))
+        });
         Self::new(self.1, self.bytes().map(|byte| table[usize::from(byte / 2)]))
     }
 
@@ -154,6 +189,7 @@ impl<I: Isa> RankPair<I> {
     #[inline(always)]
     fn shift_nibble_down(self) -> Self {
         with_avx2!(self => _mm256_srli_epi16::<4>(cast(self.0)));
+        with_simd128!(self, rank = self => cast::<_, u16x8>(rank) >> 4);
         Self([self.0[0] >> 4, self.0[1] >> 4], self.1)
     }
 
@@ -161,6 +197,7 @@ impl<I: Isa> RankPair<I> {
     #[inline(always)]
     pub fn add_bytes(self, other: Self) -> Self {
         with_avx2!(self => _mm256_add_epi8(cast(self.0), cast(other.0)));
+        with_simd128!(self, a = self, b = other => a + b);
         Self([self.0[0] + other.0[0], self.0[1] + other.0[1]], self.1)
     }
 
@@ -174,6 +211,12 @@ impl<I: Isa> RankPair<I> {
                 let raised = _mm256_sll_epi16(cast(self.0), _mm_cvtsi32_si128(7 - place as i32));
                 _mm256_movemask_epi8(raised) as u32
             };
+        }
+        #[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+        if I::SET == crate::base::isa::InstructionSet::Simd128 {
+            let [top, bottom]: [u16x8; 2] = cast(self.0);
+            let [top, bottom]: [u8x16; 2] = cast([top << (7 - place), bottom << (7 - place)]);
+            return top.to_bitmask() | bottom.to_bitmask() << 16;
         }
         let gather = |word: u64| (word >> place & ONES as u64).wrapping_mul(0x0102_0408_1020_4080);
         u32::from_le_bytes(cast::<_, [u64; 4]>(self.0).map(|word| (gather(word) >> 56) as u8))

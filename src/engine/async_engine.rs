@@ -3,17 +3,17 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::constraints::Constraints;
 use super::job::{Go, Job, Mode, Task};
 use super::options::Options;
 use super::reply::Reply;
 use super::resources::Resources;
-use super::run::run;
+use super::run::Run;
 use super::search_thread::SearchThread;
 use crate::base::ResourceError;
+use crate::base::host::Instant;
 use crate::book::{Book, BookError, BookMove};
 use crate::game::{Move, Notation, SetupError, Strictness};
 use crate::nnue::NetworkError;
@@ -26,11 +26,19 @@ pub struct Message {
     reply: Reply,
 }
 
+impl Message {
+    pub fn is_answer(&self) -> bool {
+        matches!(self.reply, Reply::Answer(_))
+    }
+}
+
 /// The handle of the job that has yet to answer.
 struct Running {
     control: Arc<Control>,
-    /// The job keeps its answer back for as long as this lives.
-    hold: Option<Sender<()>>,
+    /// The job may not answer before a stop or a ponder hit.
+    must_wait: bool,
+    /// Its answer, if that came early.
+    held: Option<Message>,
     /// The ply that is searched, and the engine's clock there.
     ply: usize,
     clock: Option<Clock>,
@@ -57,7 +65,7 @@ pub struct AsyncEngine {
 }
 
 impl AsyncEngine {
-    /// `post` is called on the search thread.
+    /// `post` is called on the search thread, and on this one for an answer that had to wait.
     pub fn new(
         constraints: Constraints,
         options: Options,
@@ -247,8 +255,6 @@ impl AsyncEngine {
         self.jobs_started += 1;
         let control = Control::with_stopwatch(Box::new(move || asked.elapsed()));
         let control = Arc::new(if go.mode == Mode::Ponder { control.pondering() } else { control });
-        let (hold, released) = mpsc::channel();
-        let hold = (go.mode != Mode::Play).then_some(hold);
         let mut clock = None;
         if let Task::Search { limits, .. } = &mut go.task {
             limits.lag = self.lag_meter.lag(self.options.overhead(), self.constraints.surcharge);
@@ -259,7 +265,8 @@ impl AsyncEngine {
         }
         self.running = Some(Running {
             control: Arc::clone(&control),
-            hold,
+            must_wait: go.mode != Mode::Play,
+            held: None,
             ply: self.board.plies_played() + usize::from(go.after.is_some()),
             clock,
             turn_began: (go.mode == Mode::Play).then_some(Duration::ZERO),
@@ -276,13 +283,16 @@ impl AsyncEngine {
         if let Some(board) = board.as_deref().filter(|_| job.may_use_book()) {
             job.book_moves = self.look_up(board);
         }
-        self.thread.run(move |resources| {
+        let mut run = Run::new(job, board);
+        self.thread.run_steps(move |resources| {
             let send = |reply| post(Message { job: number, reply });
-            let answer =
-                run(&job, board.as_deref(), resources, &|progress| send(Reply::Progress(progress)));
-            let _ = released.recv();
+            let Some(answer) = run.resume(resources, &|progress| send(Reply::Progress(progress)))
+            else {
+                return false;
+            };
             send(Reply::Answer(answer));
-            job.reclaim_memory(resources);
+            run.job.reclaim_memory(resources);
+            true
         });
     }
 
@@ -292,15 +302,22 @@ impl AsyncEngine {
             running.control.ponder_hit(clock);
             running.clock = clock.or(running.clock);
             running.turn_began = Some(running.control.elapsed());
-            running.hold = None;
         }
+        self.release_answer();
     }
 
     /// Asks the running job to answer now.
     pub fn stop(&mut self) {
         if let Some(running) = &mut self.running {
             running.control.stop();
-            running.hold = None;
+        }
+        self.release_answer();
+    }
+
+    fn release_answer(&mut self) {
+        if let Some(running) = &mut self.running {
+            running.must_wait = false;
+            running.held.take().into_iter().for_each(&*self.post);
         }
     }
 
@@ -316,12 +333,14 @@ impl AsyncEngine {
         self.running.as_ref().map(spent).unwrap_or_default()
     }
 
-    /// The reply, unless its job was abandoned. An answer ends the job.
+    /// The reply, unless its job was abandoned or must wait to answer. An answer ends the job.
     pub fn receive(&mut self, message: Message) -> Option<Reply> {
-        if self.running.is_none() || message.job != self.jobs_started {
+        let running = self.running.as_mut().filter(|_| message.job == self.jobs_started)?;
+        if message.is_answer() && running.must_wait {
+            running.held = Some(message);
             return None;
         }
-        if matches!(message.reply, Reply::Answer(_))
+        if message.is_answer()
             && let Some(running) = self.running.take()
             && let Some((clock, began)) = running.clock.zip(running.turn_began)
         {

@@ -4,6 +4,7 @@
 //! game for a protocol.
 
 mod async_engine;
+mod bench;
 mod book_move;
 mod constraints;
 mod finish;
@@ -15,6 +16,7 @@ mod points;
 mod reply;
 mod resources;
 mod run;
+#[cfg_attr(all(feature = "web", target_family = "wasm"), path = "search_queue.rs")]
 mod search_thread;
 mod solve;
 mod strength;
@@ -22,8 +24,11 @@ mod sync_engine;
 mod think;
 
 pub use async_engine::{AsyncEngine, Message};
+pub use bench::bench;
 pub use constraints::{Constraints, Declaration};
 pub use job::{Go, Mode, Task};
 pub use options::{MAX_LEVEL, Options};
 pub use reply::{Answer, Decision, Reply};
+#[cfg(all(feature = "web", target_family = "wasm"))]
+pub use search_thread::run_queued;
 pub use sync_engine::Engine;

@@ -1,5 +1,8 @@
 //! Runs a job on the search thread.
 
+use std::cell::Cell;
+use std::sync::Arc;
+
 use super::job::{Job, Task};
 use super::reply::{Answer, Decision};
 use super::resources::Resources;
@@ -8,8 +11,42 @@ use crate::mate::{Solution, Verdict};
 use crate::search::Report;
 use crate::variant::{Board, with_game};
 
+/// A job in progress. A host with no threads pauses it to read its input, and it then starts again,
+/// which the transposition table makes quick.
+pub(super) struct Run {
+    pub job: Job,
+    board: Option<Arc<Board>>,
+    /// The best answer before a pause, and the depth of its line.
+    earlier: Option<(Answer, u32)>,
+}
+
+impl Run {
+    pub fn new(job: Job, board: Option<Arc<Board>>) -> Self {
+        Self { job, board, earlier: None }
+    }
+
+    /// `None` if it has paused.
+    pub fn resume(&mut self, resources: &mut Resources, report: &dyn Fn(Report)) -> Option<Answer> {
+        // A search has to reach its old depth again, and the solver has to find any mate again.
+        let is_search = matches!(self.job.go.task, Task::Search { .. });
+        let earlier_depth = self.earlier.as_ref().map_or(0, |&(_, depth)| depth);
+        let (needed, reached) =
+            (if is_search { earlier_depth } else { earlier_depth.min(1) }, Cell::new(0));
+        let answer = run(&self.job, self.board.as_deref(), resources, &|progress| {
+            reached.set(progress.lines.first().map_or(reached.get(), |line| line.depth));
+            if reached.get() >= needed {
+                report(progress);
+            }
+        });
+        if reached.get() >= needed {
+            self.earlier = Some((answer, reached.get()));
+        }
+        self.earlier.take_if(|_| !self.job.control.is_paused()).map(|(answer, _)| answer)
+    }
+}
+
 /// With no board, gives the task's answer for having nothing to say.
-pub(super) fn run(
+fn run(
     job: &Job,
     board: Option<&Board>,
     resources: &mut Resources,

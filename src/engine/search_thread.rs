@@ -24,6 +24,11 @@ impl SearchThread {
         self.0.send(Box::new(work)).expect("the search thread outlives its handle");
     }
 
+    /// Calls `step` until it says that it is done.
+    pub fn run_steps(&self, mut step: impl FnMut(&mut Resources) -> bool + Send + 'static) {
+        self.run(move |resources| while !step(resources) {});
+    }
+
     /// Runs `work` after all that is queued, and waits for it.
     pub fn call<T: Send + 'static>(
         &self,

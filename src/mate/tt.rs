@@ -7,7 +7,7 @@
 
 use super::path::{NodeKey, SearchPath};
 use super::result::{Disproof, NodeResult, Plies, PlyRange, Proof};
-use crate::base::memory;
+use crate::base::{memory, table_index};
 use crate::game::{PackedHand, ProofNumbers};
 
 /// Tags the proof numbers of one search. Those of a search with a very different limit would
@@ -114,7 +114,7 @@ impl ProofTable {
 
     #[inline(always)]
     fn chain(&self, key: u64) -> usize {
-        ((u128::from(key) * self.heads.len() as u128) >> 64) as usize
+        table_index(key, self.heads.len())
     }
 
     #[inline(always)]

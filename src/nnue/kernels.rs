@@ -11,28 +11,47 @@ pub const LANES: usize = 32;
 pub const ONE: i16 = 1024;
 /// A squared activation is shifted down by this much, to fit 16 bits.
 pub const SQUARE_SHIFT: u32 = 6;
+/// Raising both factors by this makes the high half of their product the shifted square.
+const RAISE: u32 = (16 - SQUARE_SHIFT) / 2;
 
 /// Part of a row: one cache line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Block(pub [i16; LANES]);
 
+/// On x86 the compiler turns the plain loop into the vectors of the caller's instruction set. With
+/// 128 bits it would take the lanes apart to store them.
+macro_rules! lanewise {
+    ($block:expr, $other:expr, $plain:ident, $vector:ident) => {
+        cfg_select! {
+            any(target_feature = "neon", target_feature = "simd128") => {{
+                use std::ops::*;
+                let parts: &mut [wide::i16x8; LANES / 8] = bytemuck::cast_mut($block);
+                let others: &[wide::i16x8; LANES / 8] = bytemuck::cast_ref($other);
+                for part in 0..LANES / 8 {
+                    parts[part] = parts[part].$vector(others[part]);
+                }
+            }}
+            _ => {{
+                for lane in 0..LANES {
+                    $block.0[lane] = $block.0[lane].$plain($other.0[lane]);
+                }
+            }}
+        }
+    };
+}
+
 impl Block {
     pub const ZERO: Self = Self([0; LANES]);
 
-    /// The compiler turns this into the vectors of the caller's instruction set.
     #[inline(always)]
     pub fn add(&mut self, other: &Self) {
-        for lane in 0..LANES {
-            self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
-        }
+        lanewise!(self, other, wrapping_add, add);
     }
 
     #[inline(always)]
     pub fn subtract(&mut self, other: &Self) {
-        for lane in 0..LANES {
-            self.0[lane] = self.0[lane].wrapping_sub(other.0[lane]);
-        }
+        lanewise!(self, other, wrapping_sub, sub);
     }
 }
 
@@ -51,7 +70,25 @@ pub fn screlu_dot<I: Isa>(_: I, accumulators: [&Block; 2], weights: [&Block; 2])
         }
         _ => {}
     }
+    #[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+    if I::SET == crate::base::isa::InstructionSet::Simd128 {
+        return screlu_dot_simd128(accumulators, weights);
+    }
     screlu_dot_plain(accumulators, weights)
+}
+
+#[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+#[inline(always)]
+fn screlu_dot_simd128(accumulators: [&Block; 2], weights: [&Block; 2]) -> i32 {
+    use wide::{i16x8, i32x4};
+    let accumulators: [i16x8; 8] = bytemuck::cast([*accumulators[0], *accumulators[1]]);
+    let weights: [i16x8; 8] = bytemuck::cast([*weights[0], *weights[1]]);
+    let mut total = i32x4::ZERO;
+    for part in 0..8 {
+        let raised = accumulators[part].max(i16x8::ZERO).min(i16x8::splat(ONE - 1)) << RAISE;
+        total += raised.mul_keep_high(raised).dot(weights[part]);
+    }
+    total.reduce_add()
 }
 
 #[inline(always)]
@@ -72,10 +109,7 @@ mod x86 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{Block, ONE, SQUARE_SHIFT};
-
-    /// Raising both factors by this makes the high half of their product the shifted square.
-    const RAISE: u32 = (16 - SQUARE_SHIFT) / 2;
+    use super::{Block, ONE, RAISE};
 
     #[inline]
     #[target_feature(enable = "avx512f,avx512bw")]
@@ -123,6 +157,13 @@ mod tests {
         for reach in [ONE, 2 * ONE, i16::MAX].repeat(100) {
             let [a, b, c, d] =
                 [(); 4].map(|()| Block([(); LANES].map(|()| rng.i16(!reach..=reach))));
+            let mut sum = a;
+            sum.add(&b);
+            sum.subtract(&c);
+            assert_eq!(
+                sum.0,
+                std::array::from_fn(|i| a.0[i].wrapping_add(b.0[i]).wrapping_sub(c.0[i]))
+            );
             let expected = screlu_dot_plain([&a, &b], [&c, &d]);
             for set in available_sets() {
                 assert_eq!(dispatch!(set, isa => screlu_dot(isa, [&a, &b], [&c, &d])), expected);

@@ -1,8 +1,9 @@
 //! Lines from the client, cleaned up.
 
 use std::io::{BufRead, Read};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::base::host::Instant;
 use crate::base::text::decode;
 
 /// A game of 4,000 plies takes about 30 kB.

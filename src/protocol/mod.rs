@@ -4,6 +4,8 @@
 
 mod clients;
 mod dialect;
+#[cfg(all(feature = "web", target_family = "wasm"))]
+pub mod hosted;
 mod input;
 mod options;
 mod output;

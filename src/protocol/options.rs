@@ -7,12 +7,11 @@ use thiserror::Error;
 
 use super::dialect::Dialect;
 use crate::base::Colour;
+use crate::base::host::{MAX_HASH_MEGABYTES, MAX_THREADS};
 use crate::engine::{MAX_LEVEL, Options};
 use crate::mate::Interpositions;
 use crate::variant::{RULE_OPTIONS, RuleOption, Variant, is_same_word};
 
-pub const MAX_HASH_MEGABYTES: i32 = 1 << 20;
-pub const MAX_THREADS: i32 = 512;
 pub const FIRST_RANK: &str = "First rank";
 
 /// Names that are accepted but not declared, since a client that saw both would set both.

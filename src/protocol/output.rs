@@ -1,7 +1,8 @@
 //! Lines to the client.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+
+use crate::base::host;
 
 /// The most characters of a message that are shown. A message may quote a megabyte of input.
 const MAX_MESSAGE_CHARS: usize = 300;
@@ -12,10 +13,9 @@ pub struct Output {
 }
 
 impl Output {
-    /// Writes the text and a newline at once, so that the client never sees a part of it.
     pub fn line(&mut self, text: impl Display) {
         log::debug!("> {text}");
-        self.closed |= io::stdout().write_all(format!("{text}\n").as_bytes()).is_err();
+        self.closed |= host::print_line(&text.to_string()).is_err();
     }
 
     pub fn is_closed(&self) -> bool {

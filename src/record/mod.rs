@@ -52,4 +52,6 @@ pub use notation::Style;
 pub use overrides::Overrides;
 pub use reader::Records;
 pub(crate) use reader::read_position;
+#[cfg(feature = "web")]
+pub(crate) use setup::Setup;
 pub(crate) use setup::with_the_rest;

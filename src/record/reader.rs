@@ -36,11 +36,25 @@ impl Records {
     /// Reads a file of up to 256 MB in any usual encoding, or standard input if the path is `-`.
     pub fn open(path: &Path, overrides: Overrides) -> Result<Self, RecordError> {
         let is_stdin = path == Path::new("-");
-        let name = if is_stdin { "standard input".to_owned() } else { path.display().to_string() };
         let bytes = if is_stdin { read_bytes(io::stdin()) } else { read_file(path) };
+        let name = if is_stdin { "standard input".to_owned() } else { path.display().to_string() };
+        let records = Self::named(name, bytes, overrides)?;
+        Ok(if is_stdin { Self { name: None, ..records } } else { records })
+    }
+
+    /// As [`open`](Self::open), for a file that has been read. Errors give its `name`.
+    pub fn from_bytes(name: &str, bytes: &[u8], overrides: Overrides) -> Result<Self, RecordError> {
+        Self::named(name.to_owned(), read_bytes(bytes), overrides)
+    }
+
+    fn named(
+        name: String,
+        bytes: Result<Vec<u8>, Cause>,
+        overrides: Overrides,
+    ) -> Result<Self, RecordError> {
         let bytes = bytes.map_err(RecordError::new);
         match bytes.and_then(|bytes| Self::split(&decode(&bytes), overrides)) {
-            Ok(records) => Ok(Self { name: (!is_stdin).then_some(name), ..records }),
+            Ok(records) => Ok(Self { name: Some(name), ..records }),
             Err(error) => Err(RecordError { file: Some(name), ..error }),
         }
     }

@@ -87,7 +87,7 @@ impl Review {
     }
 
     /// Such as `Gote won (resignation)`. `None` for an unfinished game.
-    fn result_text(&self) -> Option<String> {
+    pub(crate) fn result_text(&self) -> Option<String> {
         let ending = self.record.ending()?;
         let result = match ending.result {
             GameResult::Win(winner) => format!("{} won", self.player(winner)),

@@ -26,7 +26,7 @@ mod game_review;
 mod judge;
 mod judgement;
 mod page;
-mod page_data;
+pub(crate) mod page_data;
 
 pub use effort::Effort;
 pub use game_review::Review;

@@ -14,7 +14,7 @@ macro_rules! sources {
 
 const TEMPLATE: &str = include_str!("../../web/src/review.html");
 const SLOT: &str = "<!-- The style, the modules and the games -->";
-const STYLES: [(&str, &str); 2] = sources!("review.css", "board.css");
+const STYLES: [(&str, &str); 2] = sources!("page.css", "board.css");
 const MODULES: [(&str, &str); 11] = sources!(
     "arrow.js",
     "board.js",

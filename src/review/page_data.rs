@@ -6,22 +6,24 @@ use super::game_review::Review;
 use super::judgement::{Judgement, Mark};
 use crate::base::Colour;
 use crate::game::{Move, Piece, PieceNames, Square, Strictness};
-use crate::record::Style;
+use crate::record::{RecordedMove, Style};
 use crate::variant::{Board, Variant};
 
-pub(super) fn game(review: &Review, style: Style) -> Value {
+pub fn game(review: &Review, style: Style) -> Value {
     let (record, start) = (&review.record, review.record.start());
-    let game_move = |(index, board): (usize, Board)| {
-        let recorded = &record.moves()[index];
+    let mut board = start.clone();
+    let game_move = |(index, recorded): (usize, &RecordedMove)| {
+        let judgement = review.judgements[index].as_ref().map(|it| judgement(it, &board, style));
+        let side = board.side().index();
         json!({
-            "step": step(&mut board.clone(), recorded.mv(), style),
+            "step": step(&mut board, recorded.mv(), style),
             "number": index + 1,
-            "side": board.side().index(),
+            "side": side,
             "comment": recorded.comment,
-            "judgement": review.judgements[index].as_ref().map(|it| judgement(it, &board, style)),
+            "judgement": judgement,
         })
     };
-    let moves: Vec<_> = review.boards().enumerate().map(game_move).collect();
+    let moves: Vec<_> = record.moves().iter().enumerate().map(game_move).collect();
     let squares: Vec<_> = start.squares().map(|square| piece_id(start, square)).collect();
     json!({
         "facts": review.facts(),
@@ -69,10 +71,7 @@ fn face(names: &PieceNames) -> char {
 }
 
 fn judgement(judgement: &Judgement, board: &Board, style: Style) -> Value {
-    let line = |moves: &[Move]| {
-        let mut board = board.clone();
-        moves.iter().map_while(|&mv| step(&mut board, mv, style)).collect::<Vec<_>>()
-    };
+    let line = |moves| steps(board, moves, style);
     let (best, played) = (&judgement.best, &judgement.played);
     let refutation = if judgement.is_fault() { &played.line[..] } else { &[] };
     json!({
@@ -86,6 +85,18 @@ fn judgement(judgement: &Judgement, board: &Board, style: Style) -> Value {
     })
 }
 
+/// A line of play, as far as it is legal.
+pub fn steps(board: &Board, moves: &[Move], style: Style) -> Vec<Value> {
+    let mut board = board.clone();
+    moves.iter().map_while(|&mv| step(&mut board, mv, style)).collect()
+}
+
+/// The square's number in reading order.
+pub fn square_index(board: &Board, square: Square) -> Option<usize> {
+    let size = board.variant().size();
+    square.cell(size).map(|(row, column)| row * size + column)
+}
+
 /// Plays a move, and describes what it did. `None` if it is illegal.
 fn step(board: &mut Board, mv: Move, style: Style) -> Option<Value> {
     let (text, mover, hands_before) = (style.move_text(board, mv), board.side(), hands(board));
@@ -94,13 +105,13 @@ fn step(board: &mut Board, mv: Move, style: Style) -> Option<Value> {
         Move::Normal { from, .. } | Move::Double { from, .. } => board.piece_at(from)?,
     };
     board.play_as(mv, Strictness::Client).ok()?;
-    let size = board.variant().size();
-    let index = |square: Square| square.cell(size).map(|(row, column)| row * size + column);
+    let index = |square| square_index(board, square);
     let path = [mv.from(), mv.via(), Some(mv.to())].into_iter().flatten();
     let changes: Vec<_> =
         path.clone().map(|square| (index(square), piece_id(board, square))).collect();
     let mut step = json!({
         "text": text,
+        "usi": mv.to_string(),
         "piece": piece.to_string(),
         "path": path.map(index).collect::<Vec<_>>(),
         "changes": changes,

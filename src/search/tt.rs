@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
 
 use super::report::Bound;
 use crate::base::Score;
-use crate::base::memory;
 use crate::base::score::{MATE, MAX_PLY, WON};
+use crate::base::{memory, table_index};
 
 const WAYS: usize = 3;
 const AGES: u8 = 32;
@@ -165,7 +165,7 @@ impl TranspositionTable {
 
     #[inline(always)]
     fn cluster(&self, key: u64) -> &Cluster {
-        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+        &self.clusters[table_index(key, self.clusters.len())]
     }
 
     #[inline(always)]

@@ -1,9 +1,11 @@
-//! A set of squares for each colour, side by side in one vector where the CPU has AVX2.
+//! A set of squares for each colour, side by side in one vector with AVX2, or in two of 128 bits.
 #![allow(unsafe_code)]
 
 use std::ops::{BitAnd, BitOr, Index, Not};
 
 use bytemuck::cast;
+#[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+use wide::u64x2;
 
 use super::Bitboard;
 use crate::base::{Colour, Isa};
@@ -12,9 +14,9 @@ use crate::base::{Colour, Isa};
 #[derive(Clone, Copy)]
 pub struct Pair<I>([Bitboard; 2], I);
 
-/// An operation on each word of two pairs: the intrinsic, and its plain twin.
+/// An operation on each word of two pairs: the intrinsic, its plain twin, and any 128-bit form.
 macro_rules! wordwise {
-    ($name:ident, $vector:ident, $plain:expr) => {
+    ($name:ident, $vector:ident, $plain:expr $(, $half:expr)?) => {
         #[inline(always)]
         fn $name(self, other: Self) -> Self {
             #[cfg(target_arch = "x86_64")]
@@ -23,6 +25,13 @@ macro_rules! wordwise {
                 let words = unsafe { std::arch::x86_64::$vector(cast(self.0), cast(other.0)) };
                 return Self(cast(words), self.1);
             }
+            $(
+                #[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+                if I::SET == crate::base::isa::InstructionSet::Simd128 {
+                    let [a, b]: [[u64x2; 2]; 2] = [cast(self.0), cast(other.0)];
+                    return Self(cast([$half(a[0], b[0]), $half(a[1], b[1])]), self.1);
+                }
+            )?
             let [a, b]: [[u64; 4]; 2] = [cast(self.0), cast(other.0)];
             self.words([
                 $plain(a[0], b[0]),
@@ -95,6 +104,11 @@ impl<I: Isa> Pair<I> {
     /// Each word shifted up by so many places, or down.
     #[inline(always)]
     fn moved(self, [a, b, c, d]: [i64; 4]) -> Self {
+        #[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+        if I::SET == crate::base::isa::InstructionSet::Simd128 {
+            let [sente, gote]: [u64x2; 2] = cast(self.0);
+            return Self(cast([moved_words(sente, [a, b]), moved_words(gote, [c, d])]), self.1);
+        }
         let ups = [a.max(0), b.max(0), c.max(0), d.max(0)];
         let downs = [ups[0] - a, ups[1] - b, ups[2] - c, ups[3] - d];
         self.shift_up(self.words(cast(ups))).shift_down(self.words(cast(downs)))
@@ -115,22 +129,36 @@ impl<I: Isa> Pair<I> {
         self.words([chosen(0), chosen(1), chosen(2), chosen(3)])
     }
 
-    wordwise!(clear_from, _mm256_andnot_si256, |a: u64, b: u64| !a & b);
+    wordwise!(clear_from, _mm256_andnot_si256, |a: u64, b: u64| !a & b, |a: u64x2, b: u64x2| !a
+        & b);
     wordwise!(shift_up, _mm256_sllv_epi64, |a: u64, b: u64| a << b);
     wordwise!(shift_down, _mm256_srlv_epi64, |a: u64, b: u64| a >> b);
-    wordwise!(equals, _mm256_cmpeq_epi64, |a: u64, b: u64| u64::from(a == b).wrapping_neg());
+    wordwise!(
+        equals,
+        _mm256_cmpeq_epi64,
+        |a: u64, b: u64| u64::from(a == b).wrapping_neg(),
+        u64x2::simd_eq
+    );
+}
+
+/// As [`Pair::moved`], for one colour. WebAssembly shifts both words of a vector alike.
+#[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+#[inline(always)]
+fn moved_words(words: u64x2, [a, b]: [i64; 2]) -> u64x2 {
+    let (first, second) = (words << a.max(0) >> (-a).max(0), words << b.max(0) >> (-b).max(0));
+    if a == b { first } else { u64x2::from_array([!0, 0]).select(first, second) }
 }
 
 impl<I: Isa> BitAnd for Pair<I> {
     type Output = Self;
 
-    wordwise!(bitand, _mm256_and_si256, u64::bitand);
+    wordwise!(bitand, _mm256_and_si256, u64::bitand, u64x2::bitand);
 }
 
 impl<I: Isa> BitOr for Pair<I> {
     type Output = Self;
 
-    wordwise!(bitor, _mm256_or_si256, u64::bitor);
+    wordwise!(bitor, _mm256_or_si256, u64::bitor, u64x2::bitor);
 }
 
 impl<I: Isa> Not for Pair<I> {

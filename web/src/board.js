@@ -21,6 +21,8 @@ import { drawPiece } from "./piece.js";
  * @property {Arrow[]} arrows Later ones are on top.
  * @property {Face} face
  * @property {Side} near The side at the bottom.
+ * @property {(Square | PieceId)[]} [chosen] The squares, or the piece in hand, of a move that is being entered.
+ * @property {Square[]} [targets] Where it may go next.
  */
 
 const CELL = 100;
@@ -37,7 +39,7 @@ export class Board {
 
   /**
    * @param {BoardStyle} style
-   * @param {(square: Square) => void} onSquare Hears of a click or a tap.
+   * @param {(square: Square) => void} [onSquare] Hears of a click or a tap.
    */
   constructor(style, onSquare) {
     this.#style = style;
@@ -57,21 +59,29 @@ export class Board {
     );
     this.element.addEventListener("click", ({ target }) => {
       const square = /** @type {Element} */ (target).closest("[data-square]")?.getAttribute("data-square");
-      if (square) onSquare(Number(square));
+      if (square) onSquare?.(Number(square));
     });
   }
 
   /** @param {Scene} scene */
-  show({ position, lit, arrows, face, near }) {
+  show({ position, lit, arrows, face, near, chosen = [], targets = [] }) {
     this.#near = near;
     const squares = position.squares.map((id, square) => {
-      const cell = { class: lit.includes(square) ? "cell lit" : "cell", x: -CELL / 2, y: -CELL / 2 };
+      const tone = chosen.includes(square) ? " chosen" : lit.includes(square) ? " lit" : "";
+      const cell = { class: `cell${tone}`, x: -CELL / 2, y: -CELL / 2 };
       const group = place(this.#centre(square), svg("rect", { ...cell, width: CELL, height: CELL }));
       group.setAttribute("data-square", String(square));
       if (id) group.append(this.#piece(id, face));
+      if (targets.includes(square)) group.append(svg("circle", { class: id ? "target taken" : "target", r: id ? 45 : 15 }));
       return group;
     });
-    const held = position.hands.flatMap((hand) => hand.map(([id, count], slot) => this.#held(id, count, slot, face)));
+    const held = position.hands.flatMap((hand) =>
+      hand.map(([id, count], slot) => {
+        const group = this.#held(id, count, slot, face);
+        group.classList.toggle("chosen", chosen.includes(id));
+        return group;
+      }),
+    );
     this.#layer.replaceChildren(
       ...this.#coordinates(),
       ...(this.#style.hasHands ? [this.#stand(0), this.#stand(1)] : []),
@@ -119,7 +129,8 @@ export class Board {
   /** @param {Side} side */
   #stand(side) {
     const [width, height] = [this.#style.size * CELL + MARGIN + RIM, HAND_HEIGHT - 8];
-    return svg("rect", { class: "stand", x: -RIM, y: this.#handHeight(side) - height / 2, width, height, rx: 12 });
+    const y = this.#handHeight(side) - height / 2;
+    return svg("rect", { class: "stand", "data-stand": side, x: -RIM, y, width, height, rx: 12 });
   }
 
   /**
@@ -135,6 +146,7 @@ export class Board {
     const tally = count > 1 ? [svg("text", { class: "count", x: 54, y: 26 }, String(count))] : [];
     const group = place({ x, y: this.#handHeight(side) }, this.#piece(id, face), ...tally);
     group.classList.add("held");
+    group.setAttribute("data-held", id);
     return group;
   }
 

@@ -1,13 +1,19 @@
-// Where the reader is: at a ply of the game, or some way down one of that move's lines.
+// Where the reader is: at a ply of the game, or some way down a line that leaves it there.
 
 /** @import { Game, Position, Step } from "./types.js" */
+/** @import { Arrow } from "./board.js" */
 
-/** @typedef {"better" | "reply"} LineName */
+/** @typedef {"better" | "reply" | "tried"} LineName */
 
 export class Cursor {
   ply = 0;
   /** @type {{name: LineName, depth: number} | null} */
   line = null;
+  /**
+   * The reader's own moves from this ply.
+   * @type {Step[]}
+   */
+  tried = [];
   #game;
 
   /** @param {Game} game */
@@ -39,10 +45,37 @@ export class Cursor {
     return { squares, hands };
   }
 
+  /**
+   * The last move, and the better one if a review found any.
+   * @returns {Arrow[]}
+   */
+  get arrows() {
+    const { move, line, steps } = this;
+    if (line) return [{ step: steps[steps.length - 1], kind: line.name, isPlayed: true }];
+    if (!move) return [];
+    const { mark, mate, better = [] } = move.judgement ?? {};
+    const kind = mark || mate ? "better" : "better faint";
+    const choice = better.slice(0, 1).map((step) => ({ step, kind, isPlayed: false }));
+    return [{ step: move.step, kind: mark ?? "played", isPlayed: true }, ...choice];
+  }
+
   /** @param {number} ply */
   goTo(ply) {
     this.ply = Math.max(0, Math.min(ply, this.#game.moves.length));
     this.line = null;
+    this.tried = [];
+  }
+
+  /**
+   * Goes on from here by moves that are not the game's.
+   * @param {Step[]} steps
+   * @param {number} played How many of them to play.
+   */
+  branch(steps, played) {
+    const before = this.steps;
+    if (this.line?.name === "better") this.ply -= 1;
+    this.tried = [...before.slice(this.ply), ...steps];
+    this.enter("tried", before.length - this.ply + played);
   }
 
   /**
@@ -77,6 +110,6 @@ export class Cursor {
    * @returns {Step[]}
    */
   #lineSteps(name) {
-    return this.move?.judgement?.[name] ?? [];
+    return name === "tried" ? this.tried : (this.move?.judgement?.[name] ?? []);
   }
 }

@@ -28,3 +28,13 @@ export function drawPiece(piece, face, pointsDown) {
     svg("text", { class: face, lang: face === "kanji" ? "ja" : "en", transform: place, "font-size": size }, label),
   );
 }
+
+/**
+ * A piece as a picture of its own, outside the board.
+ * @param {Piece} piece
+ * @param {Face} face
+ * @param {boolean} pointsDown
+ */
+export function pieceIcon(piece, face, pointsDown = false) {
+  return svg("svg", { class: "icon", viewBox: "-50 -50 100 100" }, drawPiece(piece, face, pointsDown));
+}

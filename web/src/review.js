@@ -45,19 +45,9 @@ function namePiece(square) {
   byId("piece-name").replaceChildren(piece ? `${piece.kanji} ${piece.letters}: ${piece.name}` : "");
 }
 
-function arrows() {
-  const { move, line, steps } = view.cursor;
-  if (line) return [{ step: steps[steps.length - 1], kind: line.name, isPlayed: true }];
-  if (!move) return [];
-  const { mark, mate, better = [] } = move.judgement ?? {};
-  const kind = mark || mate ? "better" : "better faint";
-  const choice = better.slice(0, 1).map((step) => ({ step, kind, isPlayed: false }));
-  return [{ step: move.step, kind: mark ?? "played", isPlayed: true }, ...choice];
-}
-
 function draw() {
   const { game, cursor, board, graph, moveList } = view;
-  board.show({ position: cursor.position, lit: cursor.steps.at(-1)?.path ?? [], arrows: arrows(), ...look });
+  board.show({ position: cursor.position, lit: cursor.steps.at(-1)?.path ?? [], arrows: cursor.arrows, ...look });
   const focused = document.activeElement?.id;
   const verdict = drawVerdict(game, cursor, (name, depth) => act(() => cursor.enter(name, depth)));
   byId("verdict").replaceChildren(...verdict);

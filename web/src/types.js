@@ -32,6 +32,7 @@
 /**
  * @typedef {object} Step A move, and what it does to the position.
  * @property {string} text
+ * @property {string} usi
  * @property {PieceId} piece As it was before the move.
  * @property {Square[]} path Where the piece starts, unless it is dropped, and each square that it lands on.
  * @property {[Square, PieceId | null][]} changes

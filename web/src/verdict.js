@@ -22,7 +22,7 @@ export function drawVerdict(game, { move, line }, onLine) {
   if (!judgement) return [title, html("p", { class: "muted" }, "This move was not judged."), ...comment(move.comment)];
 
   /**
-   * @param {LineName} name
+   * @param {"better" | "reply"} name
    * @param {string} label
    */
   const drawLine = (name, label) => {

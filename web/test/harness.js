@@ -27,7 +27,7 @@ export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, ha
 
 const program = process.env.SHISHI ?? assert.fail("set SHISHI to the path of a built shishi");
 const candidates = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-const browser = await chromium.launch({
+export const browser = await chromium.launch({
   executablePath: candidates.find(existsSync) ?? assert.fail("there is no chromium on the PATH"),
   args: ["--disable-gpu", "--disable-quic"],
 });
@@ -43,7 +43,7 @@ after(async () => {
  * @param {string[]} words
  * @param {string} [input]
  */
-function shishi(words, input) {
+export function shishi(words, input) {
   return execFileSync(program, words, { input, encoding: "utf8", stdio: "pipe" });
 }
 
@@ -81,13 +81,13 @@ export async function open(test, { url }, device = DESKTOP) {
 }
 
 /**
- * Asserts that the page shows the position that the engine reaches by these moves from the start.
+ * Asserts that the page shows the position that the program reaches by these moves.
  * @param {Page} page
  * @param {"shogi" | "chu"} game
  * @param {string[]} moves
  */
-export async function assertPosition(page, game, moves) {
-  const printed = shishi(["analyse", "--game", game, "--nodes", "1", "--sfen", `position startpos moves ${moves.join(" ")}`]);
+export async function assertPosition(page, game, moves, start = "startpos") {
+  const printed = shishi(["analyse", "--game", game, "--nodes", "1", "--sfen", `position ${start} moves ${moves.join(" ")}`]);
   const [, board, hands] = printed.match(/^sfen (\S+) \S+ (\S+)/m) ?? assert.fail(printed);
   const squares = (board.match(/\d+|\+?[a-z]/gi) ?? []).flatMap((it) => (Number(it) ? Array(Number(it)).fill("") : [it]));
   const shown = await page.evaluate(() => {

@@ -1,8 +1,9 @@
 //! The commands of USI and UCI.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::base::Colour;
+use crate::base::host::Instant;
 use crate::game::perft;
 use crate::protocol::clients::Needs;
 use crate::protocol::dialect::Dialect;

@@ -8,7 +8,6 @@ mod text;
 
 use std::collections::VecDeque;
 use std::fmt::Display;
-use std::time::Instant;
 
 use super::clients::Needs;
 use super::dialect::Dialect;
@@ -16,6 +15,7 @@ use super::options::{self, FileOption};
 use super::output::{Output, printable};
 use super::session::{Event, Session};
 use crate::base::Colour;
+use crate::base::host::Instant;
 use crate::engine::{Answer, AsyncEngine, Go, Mode, Reply, Task};
 use crate::game::Strictness;
 use crate::mate::Verdict;

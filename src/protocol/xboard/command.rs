@@ -1,8 +1,9 @@
 //! The commands of the XBoard protocol.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::time_control::TimeControl;
+use crate::base::host::Instant;
 use crate::protocol::clients::Needs;
 use crate::protocol::input::{Input, TOO_LONG, duration_from_ms, number, split_word};
 use crate::variant::Variant;

@@ -13,13 +13,13 @@ mod time_control;
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::path::Path;
-use std::time::Instant;
 
 use super::clients::Needs;
-use super::options::{self, FIRST_RANK, FileOption, MAX_HASH_MEGABYTES, MAX_THREADS};
+use super::options::{self, FIRST_RANK, FileOption};
 use super::output::Output;
 use super::session::{Event, Session};
 use crate::base::Colour;
+use crate::base::host::{Instant, MAX_HASH_MEGABYTES, MAX_THREADS};
 use crate::engine::{AsyncEngine, Options};
 use crate::game::{Move, MoveError, Notation, Strictness};
 use crate::search::PvLine;

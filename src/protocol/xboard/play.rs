@@ -1,8 +1,9 @@
 //! What the engine does of its own accord under XBoard: it thinks, moves, ponders and claims.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Activity, XBoard, XBoardMode, text};
+use crate::base::host::Instant;
 use crate::engine::{Answer, Decision, Go, Mode, Options, Reply, Task};
 use crate::game::{Notation, Strictness};
 use crate::search::{Limits, Report};

@@ -2,9 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::clock::Clock;
+use crate::base::host::{self, Instant};
 
 /// Tells the time since the search was asked for. Tests supply their own.
 pub type Stopwatch = Box<dyn Fn() -> Duration + Send + Sync>;
@@ -82,8 +83,14 @@ impl Control {
         self.signal.stop();
     }
 
+    /// Whether to return at once: after a stop, or for the host to read its input.
     pub fn is_stopped(&self) -> bool {
-        self.signal.is_stopped()
+        self.signal.is_stopped() || host::is_input_waiting()
+    }
+
+    /// Whether it is only the latter, so that the work is to be taken up again.
+    pub fn is_paused(&self) -> bool {
+        !self.signal.is_stopped() && host::is_input_waiting()
     }
 
     pub fn elapsed(&self) -> Duration {
