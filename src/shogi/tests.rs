@@ -170,7 +170,15 @@ fn best_exchange(at: &Shogi, side: Colour, to: Square, occupied: Bitboard, prize
         kind => kind.capture_value(),
     };
     takers.min_by_key(|&from| price(from)).map_or(0, |from| {
-        (prize - best_exchange(at, !side, to, occupied ^ Bitboard::of(from), price(from))).max(0)
+        // SEE does not look for a slider behind a king.
+        let left =
+            if at.kind_on(from) == Kind::King { occupied } else { occupied ^ Bitboard::of(from) };
+        let is_protected = (at.attackers(!side, to, left) & left).any();
+        match at.kind_on(from) {
+            Kind::King if is_protected => 0,
+            Kind::King => prize,
+            _ => (prize - best_exchange(at, !side, to, left, price(from))).max(0),
+        }
     })
 }
 
