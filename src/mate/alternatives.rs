@@ -6,7 +6,8 @@ use super::dfpn::{Dfpn, RootResult};
 use super::problem::Problem;
 use super::pv::{self, Pv, TABLE_ONLY};
 use super::result::{MAX_PLIES, Plies};
-use crate::game::{Mating, Move};
+use crate::base::isa::Plain;
+use crate::game::{Expansion, Mating, Move};
 
 /// What each turn gets in the first round. It doubles with each round.
 const FIRST_BUDGET: u64 = 1024;
@@ -51,7 +52,13 @@ pub fn search<G: Mating>(
     let (mut position, mut all) = (problem.position, Vec::new());
     for (ply, &mv) in line.iter().enumerate() {
         if position.side() == problem.attacker && all.len() < turns {
-            all.push(Turn { ply, position, tried: vec![mv], mates: vec![], is_complete: false });
+            all.push(Turn {
+                ply,
+                position,
+                tried: with_dominated(&position, mv),
+                mates: vec![],
+                is_complete: false,
+            });
         }
         position = position.after(mv);
     }
@@ -74,6 +81,17 @@ pub fn search<G: Mating>(
     all.into_iter().map(|turn| turn.finish(problem, line)).collect()
 }
 
+/// A check, and the same one with a needless non-promotion, which nobody counts as another mate.
+fn with_dominated<G: Mating>(position: &G, check: G::Move) -> Vec<G::Move> {
+    let (mut moves, mut previous) = (vec![check], None);
+    position.checks(Plain, &mut |edge| {
+        if previous.replace(edge.mv) == Some(check) && edge.expansion == Expansion::Dominated {
+            moves.push(edge.mv);
+        }
+    });
+    moves
+}
+
 impl<G: Mating> Turn<G> {
     fn find_more(&mut self, dfpn: &mut Dfpn<G>, problem: &Problem<G>, budget: u64) {
         while !self.is_complete {
@@ -82,7 +100,7 @@ impl<G: Mating> Turn<G> {
                     let rest = Problem { position: self.position.after(check), ..*problem };
                     let full_plies = proof.full_plies.min(MAX_PLIES) - 1;
                     let Some(pv) = pv::extract(dfpn, &rest, full_plies, TABLE_ONLY) else { return };
-                    self.tried.push(check);
+                    self.tried.extend(with_dominated(&self.position, check));
                     self.mates.push(OtherMate { check, rest, full_plies, pv });
                 }
                 RootResult::Disproven { .. } => self.is_complete = true,

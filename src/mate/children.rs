@@ -49,12 +49,13 @@ pub fn add_hand_backs<G: Mating>(
     }
 }
 
-/// Removes the `excluded` checks, each with the non-promotion that it dominates.
+/// Removes the `excluded` checks. A check that waited for one of them waits no longer.
 pub fn exclude<M: MoveWord>(checks: &mut Vec<Child<M>>, excluded: &[M]) {
-    let mut follows_excluded = false;
-    checks.retain(|child| {
-        follows_excluded = excluded.contains(&child.edge.mv)
-            || follows_excluded && child.edge.expansion == Expansion::Dominated;
-        !follows_excluded
+    let mut is_excluded = false;
+    checks.retain_mut(|child| {
+        if std::mem::replace(&mut is_excluded, excluded.contains(&child.edge.mv)) {
+            child.edge.expansion = Expansion::Immediate;
+        }
+        !is_excluded
     });
 }

@@ -18,6 +18,8 @@ pub struct MateFinder {
     /// By the attacker's colour.
     tables: [ProofTable; 2],
     piece_set: PackedHand,
+    /// The index and the key of a position of the game that the tables are for.
+    landmark: Option<(usize, u64)>,
 }
 
 /// One call's bounds.
@@ -33,11 +35,23 @@ impl MateFinder {
     /// `None` if out of memory.
     pub fn new() -> Option<Self> {
         let tables = [ProofTable::new(TABLE_BYTES)?, ProofTable::new(TABLE_BYTES)?];
-        Some(Self { tables, piece_set: PackedHand::NONE })
+        Some(Self { tables, piece_set: PackedHand::NONE, landmark: None })
     }
 
     pub fn clear(&mut self) {
         self.tables.iter_mut().for_each(ProofTable::clear);
+    }
+
+    /// Forgets what was learnt in a game that has not led to this one. The last move may differ,
+    /// as after pondering.
+    fn follow<G: Mating>(&mut self, game: &GameLine<G>) {
+        let key_at = |index| game.positions().get(index).map(|at: &G| (index, at.key()));
+        let has_left = self.landmark.is_some_and(|mark| key_at(mark.0) != Some(mark));
+        if has_left || self.piece_set != game.position().piece_set() {
+            self.clear();
+        }
+        self.piece_set = game.position().piece_set();
+        self.landmark = game.moves().len().checked_sub(1).and_then(key_at);
     }
 
     /// Looks for a mate by the side to move in `position`, which is the game's last or one move
@@ -48,9 +62,7 @@ impl MateFinder {
         position: &G,
         burst: Burst,
     ) -> (Verdict<G::Move>, u64) {
-        if std::mem::replace(&mut self.piece_set, position.piece_set()) != self.piece_set {
-            self.clear();
-        }
+        self.follow(game);
         let attacker = position.side();
         // A problem knows neither the game's history nor its other ways to end.
         let must_avoid = |next: &G| {
@@ -64,16 +76,22 @@ impl MateFinder {
         let problem =
             Problem { position: *position, attacker, interpositions: Interpositions::All };
         let limit = burst.plies;
+        let mut is_stale = false;
         let verdict = match dfpn.attempt(position, limit, SearchId::MAIN, burst.nodes) {
             RootResult::Proven { proof, .. } => {
                 let pv = pv::extract(&mut dfpn, &problem, proof.plies, TABLE_ONLY);
-                let line = pv.and_then(|pv| playable(position, pv.moves, &must_avoid));
-                line.map_or(Verdict::Timeout, Verdict::Mate)
+                let line = pv.map(|pv| playable(position, pv.moves, &must_avoid));
+                is_stale = line == Some(None);
+                line.flatten().map_or(Verdict::Timeout, Verdict::Mate)
             }
             RootResult::Disproven { .. } => Verdict::NoMate,
             RootResult::Unknown => Verdict::Timeout,
         };
-        (verdict, dfpn.nodes())
+        let nodes = dfpn.nodes();
+        if is_stale {
+            self.clear();
+        }
+        (verdict, nodes)
     }
 }
 

@@ -28,6 +28,8 @@ struct RootMove<M> {
     /// Whether it is mated, and the solver's line if so.
     mate_question: MateQuestion,
     refutation: Option<PvLine<M>>,
+    /// The quickest loss that either the solver or the search has found, or else `INFINITE`.
+    loss: Score,
 }
 
 impl<M> RootMove<M> {
@@ -40,6 +42,7 @@ impl<M> RootMove<M> {
             nodes: 0,
             mate_question: Default::default(),
             refutation: None,
+            loss: INFINITE,
         }
     }
 }
@@ -163,8 +166,8 @@ impl<G: Playable> Worker<'_, G> {
                 reduction: 0,
             };
             let score = dispatch!(isa => self.search_root(isa, moves, args));
-            moves
-                .sort_by_key(|root_move| (Reverse(root_move.rank), root_move.refutation.is_some()));
+            moves.sort_by_key(|root_move| Reverse(root_move.rank));
+            replace_refuted(moves);
             if self.aborted || alpha < score && score < beta {
                 return;
             }
@@ -242,6 +245,9 @@ impl<G: Playable> Worker<'_, G> {
                 score = refutation.score;
                 self.stack[1].line = refutation.moves[1..].into();
             }
+            if score <= -WON {
+                root_move.loss = root_move.loss.min(score);
+            }
             best = best.max(score);
             if score <= args.alpha {
                 if index == 0 {
@@ -272,6 +278,18 @@ fn adopt_win<M: Copy + PartialEq>(moves: &mut Vec<RootMove<M>>, win: PvLine<M>) 
     let index = moves.iter().position(|root_move| root_move.line.moves[0] == win.moves[0]);
     let known = index.map_or_else(|| RootMove::new(win.moves[0]), |index| moves.remove(index));
     moves.insert(0, RootMove { rank: win.score, line: win, ..known });
+}
+
+/// If the solver has refuted the first move and none has taken its place yet, brings forward one
+/// that is not known to lose, or else the one that holds out longest.
+fn replace_refuted<M>(moves: &mut [RootMove<M>]) {
+    if moves[0].rank == -INFINITE && moves[0].refutation.is_some() {
+        moves.sort_by_key(|root_move| Reverse(root_move.loss));
+        let RootMove { line, loss, .. } = &mut moves[0];
+        if *loss < line.score {
+            (line.score, line.bound) = (*loss, Bound::Upper);
+        }
+    }
 }
 
 /// The first `count` lines, leaving out any but the first that no search has reached.

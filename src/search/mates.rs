@@ -58,6 +58,8 @@ impl<G: Playable> Worker<'_, G> {
         mv: G::Move,
         next: &G,
     ) -> Option<PvLine<G::Move>> {
+        // No mate follows a move that ends the game, as a fourth occurrence does.
+        question.is_settled |= next.decided().is_some() || self.request.game.occurrences(next) >= 3;
         let mut moves = self.ask_solver(question, next, MATE - WON - 1, self.last_ply - 1)?;
         question.is_settled = true;
         self.refuted.push(mv);

@@ -102,6 +102,12 @@ fn futile_drops_are_left_out_unless_the_attacker_has_a_king() {
 }
 
 #[test]
+fn declining_a_promotion_may_be_the_quicker_mate() {
+    let (line, _) = answer("n+B1sS4/1R1g5/kLsB3R1/9/2n6/3L5/9/9/9 b 2Pp 1", Goal::SHORTEST);
+    assert!(line.starts_with("8b9b ") && line.split(' ').count() == 11, "{line}");
+}
+
+#[test]
 fn the_defender_may_be_to_move() {
     let (line, solution) = answer("4k4/4P4/4G4/9/9/9/9/9/9 w 2G 1", Goal::SHORTEST);
     assert_eq!(line.split(' ').count(), 2);

@@ -70,6 +70,31 @@ fn fewer_moves_walk_into_a_long_mate() {
     assert!(with_solver < without, "{with_solver} and {without}");
 }
 
+fn shogi_line(text: &str) -> GameLine<Shogi> {
+    parse_position(text, Notation::Usi, Default::default()).unwrap()
+}
+
+#[test]
+fn a_move_that_draws_by_repetition_is_not_refuted() {
+    let sfen = "l7l/2+P+N2gk1/p2S1g1p1/8p/5PpP1/P2P+bp2P/1Pp3P2/1G2PN1R1/L1b+p1K1NL w R2Pg3sn 1";
+    let cycle = "3b4b 7b8b 4b3b 8b7b ";
+    let game = shogi_line(&format!("{sfen} moves {} 3b4b 7b8b 4b3b", cycle.repeat(2)));
+    let line = best_line(&mut Searcher::new(), &game, 20_000, true);
+    assert_eq!((Shogi::unpack_move(line.moves[0]).to_string().as_str(), line.score), ("8b7b", 0));
+}
+
+#[test]
+fn a_stop_does_not_trade_a_long_defence_for_a_mate_in_one() {
+    let game = shogi_line(
+        "lns6/2s1+N4/2pp2b1+r/2k6/pP7/2+r6/+b+s1PPPP2/3GK2+p1/4G4 w 2P2gs2n3l7p 1 moves N*4f",
+    );
+    for nodes in (2000..24_000).step_by(3000) {
+        let next =
+            game.position().after(best_line(&mut Searcher::new(), &game, nodes, true).moves[0]);
+        assert!(next.exact_mate_in_one(Plain, &mut || false).is_err(), "{nodes}");
+    }
+}
+
 fn find<G: Mating>(finder: &mut MateFinder, text: &str, rules: G::Rules) -> Verdict<G::Move> {
     let game = parse_position::<G>(text, Notation::Usi, rules).unwrap();
     let burst = Burst { plies: 99, nodes: 10_000, should_stop: &|| false };
