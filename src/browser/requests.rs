@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::{guide, position};
 use crate::base::{Colour, Score};
 use crate::engine::{Engine, MAX_LEVEL, bench};
-use crate::game::{Move, Strictness};
+use crate::game::{Move, Notation, Strictness};
 use crate::record::{
     Ending, Format, GameRecord, GameResult, Headers, Overrides, Records, Setup, Style, Termination,
 };
@@ -183,6 +183,7 @@ fn loaded(review: &Review) -> Answer {
         "game": page_data::game(review, Style::Western),
         "variant": VARIANTS.iter().find(|row| row.2 == variant).map(|row| row.0),
         "result": review.result_text(),
+        "isSetUp": review.record.start().setup_text(Notation::Usi).is_some(),
     }))
 }
 

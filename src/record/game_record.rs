@@ -55,6 +55,26 @@ impl GameRecord {
         Self { headers: Headers::default(), comment: String::new(), start, lines, warning: None }
     }
 
+    /// Moves a [`Headers::LION_CAPTURE`] into the start, unless the record does not bear it out.
+    pub(super) fn apply_lion_capture(&mut self) -> Option<()> {
+        let square = self.headers.get(Headers::LION_CAPTURE)?;
+        let sfen = self.start.sfen();
+        let mut fields: Vec<_> = sfen.split(' ').collect();
+        fields[2] = square;
+        let start = Board::from_sfen(self.start.rules(), &fields.join(" ")).ok()?;
+        let firsts = self
+            .lines
+            .iter()
+            .filter(|line| line.first_ply == 0)
+            .flat_map(|line| line.moves.first());
+        let is_borne_out =
+            firsts.into_iter().all(|first| start.allows(first.mv, Strictness::Client));
+        (is_borne_out && !start.variant().has_hands()).then(|| {
+            self.start = start;
+            self.headers.set(Headers::LION_CAPTURE, "");
+        })
+    }
+
     /// The position before any move, with the rules.
     pub fn start(&self) -> &Board {
         &self.start

@@ -17,7 +17,7 @@ pub(super) enum Keys {
 
 /// Our key, and then KIF's, CSA's and PGN's. A writer takes the first row that has our key.
 #[rustfmt::skip]
-const KEYS: [[&str; 4]; 19] = [
+const KEYS: [[&str; 4]; 20] = [
     [Headers::SENTE,        "先手",     "N+",         "White"],
     [Headers::GOTE,         "後手",     "N-",         "Black"],
     [Headers::SENTE,        "下手",     "N+",         "Sente"],
@@ -29,6 +29,7 @@ const KEYS: [[&str; 4]; 19] = [
     [Headers::TIME_CONTROL, "持ち時間", "TIME_LIMIT", "TimeControl"],
     [Headers::ROUND,        "回戦",     "ROUND",      "Round"],
     [Headers::RULES,        "ルール",   "RULES",      "Rules"],
+    [Headers::LION_CAPTURE, "獅子取り", "LION_CAPTURE", "LionCapture"],
     ["Opening",             "戦型",     "OPENING",    "Opening"],
     ["Note",                "備考",     "NOTE",       "Note"],
     ["Title",               "表題",     "TITLE",      "Title"],
@@ -58,6 +59,8 @@ impl Headers {
     pub const TIME_CONTROL: &str = "TimeControl";
     /// Written from the record's rules, and read into them.
     pub(super) const RULES: &str = "Rules";
+    /// The same for the last field of a chu start's SFEN, which no diagram or FEN can hold.
+    pub(super) const LION_CAPTURE: &str = "LionCapture";
 
     /// The first value with this key.
     pub fn get(&self, key: &str) -> Option<&str> {

@@ -69,8 +69,8 @@ fn name(option: &RuleOption, value: &'static str) -> &'static str {
     if option.is_switch() { option.flag } else { value }
 }
 
-/// The record's headers, with one for its rule options that are not the default. The rule set is
-/// there in any case if `states_rule_set`.
+/// The record's headers, with one for its rule options that are not the default, and one for a
+/// lion that has just been taken. The rule set is there in any case if `states_rule_set`.
 pub(super) fn headers_with_rules(record: &GameRecord, states_rule_set: bool) -> Headers {
     let is_stated = |&(option, value): &(&RuleOption, &str)| {
         value != option.values[0] || states_rule_set && option.name == RULE_SET.name
@@ -80,6 +80,10 @@ pub(super) fn headers_with_rules(record: &GameRecord, states_rule_set: bool) -> 
     let mut headers = record.headers.clone();
     if !words.is_empty() {
         headers.set(Headers::RULES, words.join(" "));
+    }
+    if !record.start().variant().has_hands() {
+        let sfen = record.start().sfen();
+        headers.set(Headers::LION_CAPTURE, sfen.split(' ').nth(2).unwrap_or("-").replace('-', ""));
     }
     headers
 }

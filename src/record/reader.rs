@@ -102,7 +102,7 @@ impl Records {
                 return Err(error);
             };
             record.warning = Some(format!("{error}; the moves before it are kept"));
-            Ok(without_rules_header(*record))
+            Ok(without_own_headers(*record))
         }))
     }
 
@@ -127,7 +127,7 @@ impl Records {
         let mut furthest: Option<(Rules, RecordError)> = None;
         for rules in self.candidates(&clues) {
             match (self.syntax.read)(source, rules) {
-                Ok(record) => return Ok(without_rules_header(record)),
+                Ok(record) => return Ok(without_own_headers(record)),
                 Err(error) => {
                     if furthest.as_ref().is_none_or(|(_, it)| error.progress > it.progress) {
                         furthest = Some((rules, error));
@@ -172,8 +172,9 @@ fn gets_further(reading: Result<GameRecord, RecordError>, than: &RecordError) ->
     reading.err().is_none_or(|error| error.progress > than.progress)
 }
 
-/// What the header said is in the record's rules now.
-fn without_rules_header(mut record: GameRecord) -> GameRecord {
+/// What these headers said is in the record's rules and its start now.
+fn without_own_headers(mut record: GameRecord) -> GameRecord {
+    record.apply_lion_capture();
     if record.headers.get(Headers::RULES).and_then(Overrides::from_header).is_some() {
         record.headers.set(Headers::RULES, "");
     }

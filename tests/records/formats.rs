@@ -9,6 +9,18 @@ use crate::samples::*;
 use crate::{ending, main_line, read, tree, try_read};
 
 #[test]
+fn a_start_in_which_a_lion_was_just_taken_survives() {
+    let sfen = "k11/12/12/5n6/12/12/5R6/12/12/1g10/12/G10K b 11j 1";
+    for format in [Format::Kif, Format::Pgn] {
+        let record = read(&read(sfen).write(format).unwrap());
+        assert_eq!(
+            (record.start().sfen().as_str(), record.headers.get("LionCapture")),
+            (sfen, None)
+        );
+    }
+}
+
+#[test]
 fn every_format_gives_the_same_game() {
     for text in [KIF, KI2, CSA, JKF, PGN, USI] {
         let record = read(text);

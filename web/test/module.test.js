@@ -68,6 +68,16 @@ for (const [game, variant, key] of [["shogi", "shogi", "shogi"], ["chu", "chusho
   });
 }
 
+test("a site whose policy would keep a search from being stopped is told so", async (t) => {
+  const page = await visit(t, DESKTOP, "/blank.html");
+  page.removeAllListeners("console").removeAllListeners("pageerror");
+  await page.context().route("**/worker.js", async (route) => {
+    const headers = { "content-type": "text/javascript", "content-security-policy": "connect-src 'self'" };
+    await route.fulfill({ response: await route.fetch(), headers });
+  });
+  await assert.rejects(page.evaluate(async (url) => void (await (await import(url)).default()), "/shishi.js"), /must allow blob:/);
+});
+
 test("a search hears isready, stop and ponderhit, and keeps what it had found", async (t) => {
   const page = await visit(t, DESKTOP, "/blank.html");
   const [, before, ready, after, stopped, , hit] = await converse(page, [

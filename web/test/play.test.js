@@ -90,6 +90,12 @@ test("a phone plays by touch, and needs no sideways scrolling", async (t) => {
   }
   assert.equal((await moves(page, 4))[2], "P-1h");
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+
+  // The question opens under the finger.
+  await paste(page, "4k4/9/1R5B1/9/9/9/9/9/4K4 b - 1");
+  for (const name of ["8c", "8f"]) await page.touchscreen.tap(...(await centre(page, name)));
+  await page.tap("#decline");
+  await shows(page, "#tried", "R-8f=");
 });
 
 test("every piece shows how it moves and what it promotes to", async (t) => {

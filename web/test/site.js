@@ -28,7 +28,8 @@ const origin = `http://127.0.0.1:${/** @type {AddressInfo} */ (server.address())
  * @param {BrowserContextOptions} device
  */
 export async function visit(test, device = DESKTOP, path = "/") {
-  const page = await browser.newPage(device);
+  const context = await browser.newContext(device);
+  const page = await context.newPage();
   /** @type {string[]} */
   const faults = [];
   page.setDefaultTimeout(120_000);
@@ -36,7 +37,7 @@ export async function visit(test, device = DESKTOP, path = "/") {
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("request", (request) => request.url().includes(origin) || request.url().startsWith("data:") || faults.push(request.url()));
   test.after(async () => {
-    await page.close();
+    await context.close();
     assert.deepEqual(faults, []);
   });
   await page.goto(origin + path);

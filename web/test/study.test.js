@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { assertPosition, shishi } from "./harness.js";
-import { click, moves, newGame, replacingBoard, shows, visit } from "./site.js";
+import { click, moves, newGame, paste, replacingBoard, shows, visit } from "./site.js";
 
 /** In each, the last move but one gives away a major piece. `other` is another first move. */
 const GAMES = /** @type {const} */ ([
@@ -62,8 +62,11 @@ for (const { game, variant, line, other } of GAMES) {
 test("version 1 of the stored game opens", async (t) => {
   const page = await visit(t);
   const kif = "手合割：平手\n先手：You\n後手：Shishi, level 3\n手数----指手---------消費時間--\n1 ７六歩(77)\n";
-  const saved = { version: 1, kif, seating: { opponent: { side: 1, level: 3, seconds: 1 }, isOpened: false }, look: { face: "letters", near: 0 } };
-  await page.evaluate((saved) => localStorage.setItem("shishi", JSON.stringify(saved)), saved);
+  const saved = {
+    "shishi-game": { version: 1, kif, seating: { opponent: { side: 1, level: 3, seconds: 1 }, isOpened: false } },
+    "shishi-look": { version: 1, face: "letters", near: 0 },
+  };
+  await page.evaluate((saved) => Object.entries(saved).forEach(([key, value]) => localStorage.setItem(key, JSON.stringify(value))), saved);
   await page.reload();
   assert.equal((await moves(page, 2))[0], "P-7f");
   assert.equal(await page.locator("#board .letters").count(), 40);
@@ -92,6 +95,31 @@ test("a record is dropped or pasted, a name stays text, and the game before can 
   await page.fill("#game-number", "2");
   await page.keyboard.press("Enter");
   await moves(page, 3);
+  await page.click("#undo");
+  assert.deepEqual(await moves(page, 2), before);
+  await page.click("#undo");
+  await moves(page, 3);
+});
+
+test("a second tab follows the first, and does not save over it", async (t) => {
+  const page = await visit(t);
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await other.locator("#board svg").waitFor();
+  await click(other, "7j 7h");
+  const played = await moves(other, 2);
+  await other.close();
+  assert.deepEqual(await moves(page, 2), played);
+  await page.keyboard.press("f");
+  await page.reload();
+  assert.deepEqual(await moves(page, 2), played);
+});
+
+test("a lion that has just been taken may not be avenged", async (t) => {
+  const page = await visit(t);
+  await paste(page, "k11/12/12/5n6/12/12/5R6/12/12/1g10/12/G10K b 11j 1");
+  await click(page, "7g");
+  assert.deepEqual(await Promise.all([page.locator(".target.taken").count(), page.locator(".cell.chosen").count()]), [0, 1]);
 });
 
 test("a bad file gets the command line's error, and the game stays", async (t) => {

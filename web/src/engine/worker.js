@@ -10,7 +10,8 @@ import { instantiate } from "./wasm.js";
 let engine;
 let bell = "";
 
-function hasRung() {
+/** @param {string} bell */
+function hasRung(bell) {
   try {
     const request = new XMLHttpRequest();
     request.open("GET", bell, false);
@@ -27,7 +28,8 @@ due.onmessage = () => engine.work();
 
 self.onmessage = ({ data }) => {
   if (data.module) {
-    const ready = instantiate(data.module, (line) => self.postMessage(line), () => bell !== "" && hasRung());
+    if (hasRung(URL.createObjectURL(new Blob()))) throw new Error("the Content-Security-Policy must allow blob: in connect-src");
+    const ready = instantiate(data.module, (line) => self.postMessage(line), () => bell !== "" && hasRung(bell));
     ready.then((instance) => {
       engine = instance;
       self.postMessage("ready");

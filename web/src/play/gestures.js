@@ -32,7 +32,9 @@ export function watchGestures(board, onPress) {
   };
   board.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || !event.isPrimary) return;
-    // The press redraws the board, and a touch would stay with an element that has gone.
+    // The press redraws the board, and a touch would stay with an element that has gone. The click
+    // that follows a tap would land on any dialog that the tap has opened.
+    event.target?.addEventListener("touchend", (end) => end.preventDefault(), { once: true });
     board.setPointerCapture(event.pointerId);
     const from = spotAt(event);
     const ghost = onPress(from);

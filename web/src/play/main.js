@@ -18,7 +18,7 @@ import { LEGEND, drawGuide } from "./guide.js";
 import { notify, notifyError } from "./notice.js";
 import { Picker } from "./picker.js";
 import { ask, askWorker, prepare } from "./requests.js";
-import { restore, save } from "./storage.js";
+import { restore, save, watchOtherTabs } from "./storage.js";
 import { Table } from "./table.js";
 import { Thinker } from "./thinker.js";
 import { View } from "./view.js";
@@ -43,6 +43,8 @@ let editor = null;
 let studied = null;
 /** @type {AbortController | null} */
 let reviewing = null;
+/** Another tab has gone on, so this one lets Shishi make no move until it is used again. */
+let isBehind = false;
 
 function guide() {
   return catalogue.variants.find(({ key }) => key === table.loaded.variant)?.guide ?? [];
@@ -53,13 +55,14 @@ function act(change) {
   change();
   const { situation } = table;
   if (pickerKey !== situation) [picker, pickerKey] = [new Picker(table.isLive && table.isShishisTurn ? [] : situation.options), situation];
-  advisor.follow(editor ? null : table);
+  advisor.follow(editor || isBehind ? null : table);
   view.draw({ table, picker, advisor, editor, look, guide: guide(), studied, isReviewing: reviewing !== null });
 }
 
-function keep() {
+/** @type {typeof save} */
+function keep(name, value) {
   try {
-    save({ kif: table.loaded.kif, seating: table.seating, look });
+    save(name, value);
   } catch (error) {
     notifyError(error, "The browser will not keep this game, so save it as KIF");
   }
@@ -70,22 +73,37 @@ function moveOn(next) {
   if (next === table) return;
   reviewing?.abort();
   table = next;
-  keep();
+  keep("game", { kif: table.loaded.kif, seating: table.seating });
 }
 
 /**
- * Puts another game on the board. The one before can be brought back.
+ * Puts another game on the board, and offers to swap it for `old` again.
  * @param {Table} next
  * @param {(Node | string)[]} remarks
  */
-function replace(next, ...remarks) {
-  const [old, oldLook] = [table, look];
-  const { opponent } = next.seating;
+function replace(next, old = table, remarks = []) {
+  const undo = button({ id: "undo" }, () => act(() => replace(old)), "Bring back the last game");
+  const isWorthKeeping = old.played.length > 0 || old.loaded.isSetUp;
+  notify(...remarks, ...(isWorthKeeping ? [undo] : []));
   [editor, studied, advisor.question] = [null, null, null];
-  look = { ...look, near: opponent?.side === 0 ? 1 : 0 };
+  restyle({ near: next.seating.opponent?.side === 0 ? 1 : 0 });
   moveOn(next);
-  const undo = button({ id: "undo" }, () => act(() => (replace(old), (look = oldLook), notify())), "Bring back the last game");
-  notify(...remarks, ...(old.played.length > 0 ? [undo] : []));
+}
+
+/** Takes up the game that was last saved, by this tab or another. */
+async function catchUp() {
+  try {
+    const saved = restore("game");
+    if (saved) {
+      const { loaded } = await askWorker("open", { name: "the saved game", index: 0 }, { file: new TextEncoder().encode(saved.kif) });
+      reviewing?.abort();
+      [table, editor] = [new Table(loaded, saved.seating), null];
+    }
+    look = restore("look") ?? look;
+  } catch (error) {
+    notifyError(error, "The last game cannot be brought back");
+  }
+  act(() => {});
 }
 
 /**
@@ -103,17 +121,19 @@ function newTable({ variant, start, opponent }) {
 /**
  * @param {Source} source
  * @param {number} index Of the game in the file.
+ * @param {Table} [old] What was on the board before the file's first game.
  */
-async function open(source, index = 0) {
+async function open(source, index = 0, old) {
   const { loaded, games, warning } = await askWorker("open", { name: source.name, index }, { file: source.bytes });
-  const next = new Table(loaded, { opponent: null, isOpened: true });
+  const [next, before] = [new Table(loaded, { opponent: null, isOpened: true }), old ?? table];
   next.cursor.goTo(0);
   const number = html("input", { id: "game-number", type: "number", min: 1, max: games, value: index + 1, "aria-label": "Game" });
   number.addEventListener("change", () => {
     const wanted = Math.floor(Number(field("game-number").value));
-    open(source, Math.max(0, wanted - 1)).catch(notifyError);
+    open(source, Math.max(0, wanted - 1), before).catch(notifyError);
   });
-  act(() => replace(next, ...(warning ? [warning] : []), ...(games > 1 ? [html("span", {}, "Game ", number, ` of ${games}`)] : [])));
+  const chooser = games > 1 ? [html("span", {}, "Game ", number, ` of ${games}`)] : [];
+  act(() => replace(next, before, [...(warning ? [warning] : []), ...chooser]));
 }
 
 /** @param {Spot} spot */
@@ -193,7 +213,7 @@ function resign() {
 /** @param {Partial<Look>} change */
 function restyle(change) {
   look = { ...look, ...change };
-  keep();
+  keep("look", look);
 }
 
 /**
@@ -235,14 +255,12 @@ document.addEventListener("keydown", (event) => {
 watchGestures(byId("board"), press);
 watchForRecords((source) => open(source).catch(notifyError), notifyError);
 
-try {
-  const saved = restore();
-  if (saved) {
-    const { loaded } = await askWorker("open", { name: "the saved game", index: 0 }, { file: new TextEncoder().encode(saved.kif) });
-    [table, look] = [new Table(loaded, saved.seating), saved.look];
-  }
-} catch (error) {
-  notifyError(error, "The last game cannot be brought back");
-}
+watchOtherTabs(() => {
+  act(() => (isBehind = true));
+  catchUp();
+});
+for (const use of ["pointerdown", "keydown", "focus"]) window.addEventListener(use, () => isBehind && act(() => (isBehind = false)));
+
+await catchUp();
 document.body.classList.remove("loading");
 act(() => {});

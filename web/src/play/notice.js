@@ -22,4 +22,5 @@ export function notifyError(error, context) {
   const cause = error instanceof Error ? error.message : String(error);
   notify(context ? `${context}: ${cause}` : cause);
   byId("notice").classList.add("error");
+  byId("notice").scrollIntoView({ block: "nearest" });
 }

@@ -19,7 +19,7 @@ import { instantiate } from "../engine/wasm.js";
  */
 
 /** @typedef {{key: string, name: string, handicaps: [english: string, japanese: string][], guide: GuideEntry[]}} Variant */
-/** @typedef {{kif: string, game: Game, variant: string, result: string | null}} Loaded */
+/** @typedef {{kif: string, game: Game, variant: string, result: string | null, isSetUp: boolean}} Loaded */
 
 /**
  * @typedef {object} Option A legal move.
