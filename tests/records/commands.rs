@@ -72,7 +72,7 @@ fn solve_takes_the_start_of_a_problem_and_the_end_of_a_line() {
     let done = run("solve a b none --hash 8 --time 600", &[("a", &problem), ("b", lines)]);
     let answers: Vec<_> =
         done.output.lines().map(|it| it.replace("mate 1 shortest moves ", "")).collect();
-    assert_eq!(answers[..3], ["a:1: G*5b", "b:2: G*5b", "b:3: 2c2b+"]);
+    assert_eq!(answers[..4], ["a:1: G*5b", "  left over in hand: 12P", "b:2: G*5b", "b:3: 2c2b+"]);
     assert!(!done.succeeded && done.errors.starts_with("error: cannot read none"));
 }
 
