@@ -106,18 +106,16 @@ fn a_problem_with_no_attacking_king_is_solved() {
     assert_eq!(after(&run(format!("{setup}\ngo mate 100000")), "checkmate"), ["G*5b"]);
 }
 
+/// `.ci/release` searches the position itself, which takes too long here.
 #[test]
 fn play_sees_a_long_mate_at_full_strength_only() {
     let setup = from("l6r1/3pks3/psn6/3Pp1p2/5P1NP/P6PK/1P+p1PSP2/6+pr1/L6NL b 2B3GSNPgl3p 129");
     let sees_mate = |level| {
-        let mut engine =
-            Engine::start(format!("setoption name Level value {level}\n{setup}\ngo nodes 2000000"));
-        let is_final =
-            |line: &String| line.contains(" score mate ") || line.starts_with("bestmove");
-        let line = std::iter::repeat_with(|| engine.read_through("").remove(0)).find(is_final);
-        line.unwrap().starts_with("info")
+        let search = format!("{setup} G*5c 5b5c B*4d 5c6d\ngo nodes 60000");
+        let lines = run(format!("setoption name Level value {level}\n{search}"));
+        lines.iter().any(|line| line.contains(" score mate "))
     };
-    assert!(sees_mate(20) && !sees_mate(12));
+    assert!(sees_mate(20) && !sees_mate(19));
 }
 
 /// Reading the other side's clock would take longer than the test waits.

@@ -34,7 +34,7 @@ export function watchGestures(board, onPress) {
     if (event.button !== 0 || !event.isPrimary) return;
     // The press redraws the board, and a touch would stay with an element that has gone. The click
     // that follows a tap would land on any dialog that the tap has opened.
-    event.target?.addEventListener("touchend", (end) => end.preventDefault(), { once: true });
+    event.target?.addEventListener("touchend", (end) => end.cancelable && end.preventDefault(), { once: true });
     board.setPointerCapture(event.pointerId);
     const from = spotAt(event);
     const ghost = onPress(from);
