@@ -27,7 +27,7 @@ export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, ha
 
 const program = process.env.SHISHI ?? assert.fail("set SHISHI to the path of a built shishi");
 const candidates = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-export const browser = await chromium.launch({
+const browser = await chromium.launch({
   executablePath: candidates.find(existsSync) ?? assert.fail("there is no chromium on the PATH"),
   args: ["--disable-gpu", "--disable-quic"],
 });
@@ -59,23 +59,35 @@ export function review(record, ...flags) {
 }
 
 /**
- * The test fails if the page reports an error, or asks for anything outside itself.
+ * A page for one test, which fails if the page reports an error or asks for what it may not.
  * @param {TestContext} test
- * @param {Review} review
  * @param {BrowserContextOptions} device
+ * @param {(url: string) => boolean} mayRequest Besides `data:` URLs.
  */
-export async function open(test, { url }, device = DESKTOP) {
-  const page = await browser.newPage({ ...device, offline: true });
+export async function watchedPage(test, device, mayRequest) {
+  const context = await browser.newContext(device);
+  const page = await context.newPage();
   /** @type {string[]} */
   const faults = [];
   page.setDefaultTimeout(120_000);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => request.url() !== url && !request.url().startsWith("data:") && faults.push(request.url()));
+  page.on("request", (request) => mayRequest(request.url()) || request.url().startsWith("data:") || faults.push(request.url()));
   test.after(async () => {
-    await page.close();
+    await context.close();
     assert.deepEqual(faults, []);
   });
+  return page;
+}
+
+/**
+ * The page may ask for nothing outside itself.
+ * @param {TestContext} test
+ * @param {Review} review
+ * @param {BrowserContextOptions} device
+ */
+export async function open(test, { url }, device = DESKTOP) {
+  const page = await watchedPage(test, { ...device, offline: true }, (asked) => asked === url);
   await page.goto(url);
   return page;
 }

@@ -3,12 +3,11 @@
 /** @import { BrowserContextOptions, Page } from "playwright-core" */
 /** @import { AddressInfo } from "node:net" */
 /** @import { TestContext } from "node:test" */
-import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname } from "node:path";
 import { after } from "node:test";
-import { DESKTOP, browser } from "./harness.js";
+import { DESKTOP, watchedPage } from "./harness.js";
 
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
@@ -23,23 +22,12 @@ after(() => server.close());
 const origin = `http://127.0.0.1:${/** @type {AddressInfo} */ (server.address()).port}`;
 
 /**
- * The test fails if the page reports an error, or asks another host for anything.
+ * The page may ask no other host for anything.
  * @param {TestContext} test
  * @param {BrowserContextOptions} device
  */
 export async function visit(test, device = DESKTOP, path = "/") {
-  const context = await browser.newContext(device);
-  const page = await context.newPage();
-  /** @type {string[]} */
-  const faults = [];
-  page.setDefaultTimeout(120_000);
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => request.url().includes(origin) || request.url().startsWith("data:") || faults.push(request.url()));
-  test.after(async () => {
-    await context.close();
-    assert.deepEqual(faults, []);
-  });
+  const page = await watchedPage(test, device, (url) => url.includes(origin));
   await page.goto(origin + path);
   if (path === "/") await page.locator("#board svg").waitFor();
   return page;
