@@ -93,7 +93,12 @@ fn pipes_links_and_neighbours_are_left_in_place() {
     fs::write(path("best.nnue.partial"), "mine").unwrap();
     symlink("net", path("best.nnue")).unwrap();
     run("train --output best.nnue").unwrap();
-    for command in ["train --output fifo", "datagen --output fifo", "generation --dir ."] {
+    for command in [
+        "train --output fifo",
+        "train fifo --output new",
+        "datagen --output fifo",
+        "generation --dir .",
+    ] {
         let error = run(command).unwrap_err();
         assert!(error.contains("not a regular file"), "{command}: {error}");
     }

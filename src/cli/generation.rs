@@ -26,12 +26,15 @@ pub struct Args {
     afresh: bool,
     #[command(flatten)]
     training: TrainArgs,
-    /// Games between the new network and the best
-    #[arg(long, value_name = "COUNT", default_value_t = 200, value_parser = value_parser!(u16).range(2..))]
+    /// The most games between the new network and the best. An SPRT ends the match sooner
+    #[arg(long, value_name = "COUNT", default_value_t = 2000, value_parser = value_parser!(u16).range(2..))]
     match_games: u16,
     /// Nodes for each move of those games
     #[arg(long, value_name = "COUNT", default_value_t = 5000, value_parser = value_parser!(u64).range(1..))]
     match_nodes: u64,
+    /// The gain that the SPRT tells from none
+    #[arg(long, value_name = "ELO", default_value_t = 20, value_parser = value_parser!(u16).range(1..=400))]
+    match_elo: u16,
     #[command(flatten)]
     threads: ThreadArgs,
 }
@@ -50,6 +53,7 @@ pub fn run(args: Args) -> CommandResult {
         program: std::env::current_exe()?,
         match_games: args.match_games.into(),
         match_nodes: args.match_nodes,
+        match_elo: args.match_elo.into(),
     };
     let bar = progress_bar("done");
     Ok(args

@@ -7,7 +7,7 @@ use super::setup::GameFlag;
 use super::shared::{CommandResult, ThreadArgs};
 use crate::nnue::{LANES, MAX_WIDTH, Network};
 use crate::train::trainable::Trainable;
-use crate::train::trainer::{TrainConfig, train};
+use crate::train::trainer::{TrainConfig, Training, widened};
 use crate::train::untrained;
 use crate::variant::with_game;
 
@@ -16,7 +16,8 @@ pub struct Args {
     /// Files from `datagen`. With none, the output is the network that training would start from
     #[arg(value_name = "GAMES")]
     games: Vec<PathBuf>,
-    /// The network to write. It is replaced after each epoch that does better on held-out games
+    /// The network to write. It is replaced after each epoch that does better on held-out games.
+    /// A run that was stopped carries on from FILE.checkpoint
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
@@ -47,9 +48,9 @@ pub struct TrainArgs {
     /// The L2 penalty on the weights' distance from the starting network
     #[arg(long, alias = "restraint", default_value_t = 300.0, value_parser = number_in(0.0, 1e6))]
     regularisation: f32,
-    /// Thin the games evenly to this many positions. Each takes about 250 bytes of memory
-    #[arg(long, value_name = "COUNT", default_value_t = 30_000_000)]
-    max_positions: usize,
+    /// Thin the games evenly to this many positions [default: keep them all]
+    #[arg(long, value_name = "COUNT")]
+    max_positions: Option<usize>,
 }
 
 impl TrainArgs {
@@ -82,15 +83,25 @@ fn run_for<G: Trainable>(args: &Args) -> CommandResult {
         None => untrained::<G>(training.width.unwrap_or(LANES)),
     };
     // Hours of games or of training must not be lost to a slip on the command line.
-    if args.output.metadata().is_ok_and(|file| file.len() > 0) {
-        let old = Network::load_for::<G>(&args.output)
-            .map_err(|error| format!("will not replace {error}"))?;
-        if old.weights() != start.weights() {
-            let path = args.output.display();
-            return Err(format!("will not replace {path}: give it to --from to train it further, or name another output").into());
-        }
+    let exists = args.output.metadata().is_ok_and(|file| file.len() > 0);
+    let old = exists.then(|| Network::load_for::<G>(&args.output)).transpose();
+    let old = old.map_err(|error| format!("will not replace {error}"))?;
+    let first = widened::<G>(training, &start)?;
+    let check_output = || match &old {
+        Some(old) if ![start.weights(), first.weights()].contains(&old.weights()) => Err(format!(
+            "will not replace {}: give it to --from to train it further, or name another output",
+            args.output.display()
+        )),
+        _ => Ok(()),
+    };
+    if args.games.is_empty() {
+        check_output()?;
+        return Ok(first.save(&args.output)?);
     }
-    let bar = progress_bar("steps");
-    let work = || train::<G>(training, &start, &args.games, &args.output, &bar, &printer(&bar));
-    Ok(args.threads.pool()?.install(work)?)
+    let (pool, bar) = (args.threads.pool()?, progress_bar("positions"));
+    let run = pool.install(|| Training::<G>::open(training, &start, &args.games, &args.output))?;
+    if !run.is_resumed() {
+        check_output()?;
+    }
+    Ok(pool.install(|| run.run(&bar, &printer(&bar)))?)
 }

@@ -19,10 +19,9 @@ mod threats;
 
 pub use accumulator::AccumulatorStack;
 pub use calibration::Calibration;
-pub use features::{FeatureIndex, PHASES, UnpackedPieceSquare};
+pub use features::{FeatureIndex, PHASES};
 pub use file::NetworkError;
 pub use game::Nnue;
 pub use kernels::{LANES, ONE};
 pub use network::{LINEAR_LANES, LINEAR_POINTS, MAX_WIDTH, Network, OUTPUT_POINTS};
 pub use score_scale::{ScoreScale, mean_phase};
-pub use threats::ThreatFeature;

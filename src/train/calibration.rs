@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::error::TrainError;
-use super::games::{GamesFile, SelfPlayGame};
+use super::games::{self, SelfPlayGame};
 use super::trainable::Trainable;
 use crate::base::Score;
 use crate::base::score::{MAX_EVAL, sigmoid};
@@ -47,9 +47,9 @@ impl Observations {
         let mut read = |paths: &[PathBuf]| {
             let mut games = Vec::new();
             for path in paths {
-                for game in GamesFile::read::<G>(path)?.games {
+                for game in games::read::<G>(path)? {
                     games.push(observe::<G>(&game));
-                    if !seen.insert((game.sfen, game.rule_set, game.plies)) {
+                    if !seen.insert(game.key()) {
                         return Err(TrainError::RepeatedGame(path.clone()));
                     }
                 }

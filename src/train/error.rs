@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use thiserror::Error;
 
+use super::checkpoint::CheckpointError;
 use super::games::GamesError;
 
 #[derive(Debug, Error)]
@@ -12,11 +13,15 @@ pub enum TrainError {
     #[error(transparent)]
     Games(#[from] GamesError),
     #[error(transparent)]
+    Checkpoint(#[from] CheckpointError),
+    #[error(transparent)]
     Network(#[from] crate::nnue::NetworkError),
     #[error(transparent)]
     Match(#[from] crate::arena::MatchError),
     #[error("{}: {}", .0.display(), .1)]
     Folder(PathBuf, io::Error),
+    #[error("{}: not a regular file, and training reads its games more than once", .0.display())]
+    NotAFile(PathBuf),
     #[error("too few games: training and validation each need one with a quiet position")]
     TooFewGames,
     #[error("{}: a game in it was given already: use files of different seeds", .0.display())]

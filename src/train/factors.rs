@@ -110,7 +110,6 @@ fn threat_factor_keys<G: Trainable>(threat: usize) -> Vec<FactorKey> {
 }
 
 pub struct Factor {
-    pub rows: Vec<usize>,
     pub regularisation: f32,
     /// Whether it is the biases or output weights, and not a feature's weights.
     pub is_extra: bool,
@@ -126,24 +125,17 @@ pub struct Factors {
 impl Factors {
     pub fn new<G: Trainable>() -> Self {
         let (mut all, mut numbers) = (Vec::new(), HashMap::new());
-        let mut enter = |row, key: FactorKey| {
+        let mut enter = |key: FactorKey| {
             let number = *numbers.entry(key).or_insert(all.len());
             if number == all.len() {
                 let is_extra = matches!(key, FactorKey::Extra(_));
-                all.push(Factor {
-                    rows: Vec::new(),
-                    regularisation: key.regularisation(),
-                    is_extra,
-                    key,
-                });
+                all.push(Factor { regularisation: key.regularisation(), is_extra, key });
             }
-            all[number].rows.push(row);
             number
         };
         let rows = 0..G::GEOMETRY.features() - G::GEOMETRY.first_feature() + Network::EXTRA_ROWS;
-        let of_row = rows
-            .map(|row| factor_keys::<G>(row).into_iter().map(|key| enter(row, key)).collect())
-            .collect();
+        let of_row =
+            rows.map(|row| factor_keys::<G>(row).into_iter().map(&mut enter).collect()).collect();
         Self { all, of_row }
     }
 }
@@ -151,10 +143,9 @@ impl Factors {
 /// A network that knows only the material values, with small random weights in its hidden neurons.
 pub fn untrained<G: Trainable>(width: usize) -> Network {
     let factors = Factors::new::<G>();
-    let mut weights = vec![0i16; factors.of_row.len() * width];
     let mut rng = Rng::with_seed(0);
     let outputs: Vec<i16> = (0..width).map(|lane| [ONE / 16, -ONE / 16][lane % 2]).collect();
-    for factor in &factors.all {
+    let initial = |factor: &Factor| {
         let mut values = vec![0; width];
         // Noise goes only where the data will correct it, and is too small to saturate a neuron.
         for (value, &output) in values.iter_mut().zip(&outputs).skip(LINEAR_LANES) {
@@ -171,11 +162,13 @@ pub fn untrained<G: Trainable>(width: usize) -> Network {
             let half = G::material(kind) * i32::from(ONE) / LINEAR_POINTS / 2;
             values[0] = if is_enemy { -half } else { half } as i16;
         }
-        for &row in &factor.rows {
-            weights[row * width..]
-                .iter_mut()
-                .zip(&values)
-                .for_each(|(weight, value)| *weight += value);
+        values
+    };
+    let values: Vec<Vec<i16>> = factors.all.iter().map(initial).collect();
+    let mut weights = vec![0; factors.of_row.len() * width];
+    for (row, factors) in weights.chunks_mut(width).zip(&factors.of_row) {
+        for &factor in factors {
+            row.iter_mut().zip(&values[factor]).for_each(|(weight, value)| *weight += value);
         }
     }
     Network::new(G::GEOMETRY, width, &weights)

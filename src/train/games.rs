@@ -1,8 +1,10 @@
 //! The file of self-play games, as `docs/training.md` lays it out.
 
 use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use bytemuck::{Pod, Zeroable};
 use thiserror::Error;
@@ -11,7 +13,7 @@ use super::trainable::Trainable;
 use crate::arena::{AppendFile, trim_zeros};
 use crate::base::isa::Plain;
 use crate::base::text::decode;
-use crate::base::{Colour, MoveWord};
+use crate::base::{Colour, MoveWord, zobrist_key};
 use crate::game::Notation;
 
 const MAGIC: [u8; 8] = *b"ShishiGm";
@@ -38,7 +40,7 @@ enum GamesErrorKind {
     #[error("the games are played on {found} files, not {expected}: check --game")]
     Game { found: u16, expected: usize },
     #[error("the game at byte {0} is damaged")]
-    Damaged(usize),
+    Damaged(u64),
     #[error("it holds games of seed {seed} at {nodes} nodes: give those, or another file")]
     OtherRun { seed: u64, nodes: u32 },
 }
@@ -66,6 +68,12 @@ struct GameHeader {
     winner: u8,
 }
 
+impl GameHeader {
+    fn body_bytes(self) -> usize {
+        usize::from(self.sfen_bytes) + usize::from(self.plies) * size_of::<ScoredMove>()
+    }
+}
+
 /// A move, and the search's score of the position before it. A random move's score is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
@@ -88,6 +96,13 @@ pub struct SelfPlayGame {
 }
 
 impl SelfPlayGame {
+    /// Hashes the start, the moves and the scores.
+    pub fn key(&self) -> u64 {
+        let plies = self.plies.iter().map(|&ply| bytemuck::cast::<_, u32>(ply));
+        let words = self.sfen.bytes().map(u32::from).chain(plies);
+        words.fold(self.rule_set.into(), |key, word| zobrist_key(key ^ u64::from(word)))
+    }
+
     /// Calls `visit` with each ply and the position before it. `None` if the game breaks the rules.
     pub fn replay<G: Trainable>(&self, mut visit: impl FnMut(usize, &G, G::Move)) -> Option<()> {
         let rules = *G::rule_sets().get(usize::from(self.rule_set))?;
@@ -127,10 +142,8 @@ impl SelfPlayGame {
     fn from_bytes(bytes: &[u8]) -> Option<(Self, usize)> {
         let (header, rest) = bytes.split_at_checked(size_of::<GameHeader>())?;
         let header: GameHeader = bytemuck::pod_read_unaligned(header);
-        let (sfen, rest) = rest.split_at_checked(header.sfen_bytes.into())?;
-        let (plies, rest) =
-            rest.split_at_checked(usize::from(header.plies) * size_of::<ScoredMove>())?;
-        let length = bytes.len() - rest.len();
+        let (sfen, plies) = rest.get(..header.body_bytes())?.split_at(header.sfen_bytes.into());
+        let length = size_of::<GameHeader>() + header.body_bytes();
         if crc32fast::hash(&bytes[4..length]) != header.checksum {
             return None;
         }
@@ -146,54 +159,110 @@ impl SelfPlayGame {
     }
 }
 
-/// The contents of one file.
-#[derive(Default)]
-pub struct GamesFile {
-    pub seed: u64,
-    pub nodes: u32,
-    pub games: Vec<SelfPlayGame>,
-    /// Where the last whole game ends. 0 if not even the header was written.
-    length: usize,
+/// Shows `visit` each game of a file and where it lies, without checking its moves. It leaves out
+/// a last game that a kill or a power cut left unfinished.
+pub fn scan<G: Trainable>(
+    path: &Path,
+    visit: impl FnMut(SelfPlayGame, Range<u64>),
+) -> Result<(), GamesError> {
+    let scan = || parse::<G>(BufReader::new(File::open(path)?), visit).map(drop);
+    scan().map_err(|kind| GamesError { path: path.into(), kind })
 }
 
-impl GamesFile {
-    /// Leaves out a last game that a kill or a power cut left unfinished.
-    pub fn read<G: Trainable>(path: &Path) -> Result<Self, GamesError> {
-        let stored =
-            fs::read(path).map_err(GamesErrorKind::Io).and_then(|bytes| Self::parse::<G>(&bytes));
-        stored.map_err(|kind| GamesError { path: path.to_owned(), kind })
-    }
+/// Shows `visit` the games in some bytes that [`scan`] found. It gives `None` for one that breaks
+/// the rules.
+pub fn read_span(
+    path: &Path,
+    span: Range<u64>,
+    mut visit: impl FnMut(&SelfPlayGame) -> Option<()>,
+) -> Result<(), GamesError> {
+    let mut read = || {
+        let (mut file, mut bytes) = (File::open(path)?, vec![0; (span.end - span.start) as usize]);
+        file.seek(SeekFrom::Start(span.start))?;
+        file.read_exact(&mut bytes)?;
+        let mut done = 0;
+        while done < bytes.len() {
+            let game = SelfPlayGame::from_bytes(&bytes[done..]);
+            done += game
+                .and_then(|(game, length)| visit(&game).map(|()| length))
+                .ok_or(GamesErrorKind::Damaged(span.start + done as u64))?;
+        }
+        Ok(())
+    };
+    read().map_err(|kind| GamesError { path: path.into(), kind })
+}
 
-    fn parse<G: Trainable>(bytes: &[u8]) -> Result<Self, GamesErrorKind> {
-        let mut length = size_of::<FileHeader>();
-        if trim_zeros(bytes).is_empty() || bytes.len() < length && bytes.starts_with(&MAGIC) {
-            return Ok(Self::default());
-        }
-        let header = bytes.get(..length).filter(|header| header.starts_with(&MAGIC));
-        let header: FileHeader =
-            bytemuck::pod_read_unaligned(header.ok_or(GamesErrorKind::NotGames)?);
-        if header.version != VERSION {
-            return Err(GamesErrorKind::Version(header.version));
-        }
-        if usize::from(header.board_size) != G::SIZE {
-            return Err(GamesErrorKind::Game { found: header.board_size, expected: G::SIZE });
-        }
-        let mut games = Vec::new();
-        while let Some((game, bytes)) = SelfPlayGame::from_bytes(&bytes[length..]) {
-            game.replay::<G>(|_, _, _| {}).ok_or(GamesErrorKind::Damaged(length))?;
-            games.push(game);
-            length += bytes;
-        }
-        // An interrupted write leaves less than one game, then perhaps zeros, and nothing whole.
-        let tail = &bytes[length..];
-        let written = trim_zeros(tail).len();
-        if written > 1024 + G::MAX_PLIES * size_of::<ScoredMove>()
-            || (1..written).any(|start| SelfPlayGame::from_bytes(&tail[start..]).is_some())
-        {
-            return Err(GamesErrorKind::Damaged(length));
-        }
-        Ok(Self { seed: header.seed, nodes: header.nodes, games, length })
+/// All the games of a file, with their moves checked.
+pub fn read<G: Trainable>(path: &Path) -> Result<Vec<SelfPlayGame>, GamesError> {
+    let mut games = Vec::new();
+    let mut read =
+        || parse_checked::<G>(BufReader::new(File::open(path)?), |game| games.push(game));
+    read().map_err(|kind| GamesError { path: path.into(), kind })?;
+    Ok(games)
+}
+
+/// As [`parse`], and a game that breaks the rules is damage.
+fn parse_checked<G: Trainable>(
+    source: impl BufRead,
+    mut visit: impl FnMut(SelfPlayGame),
+) -> Result<(Option<FileHeader>, u64), GamesErrorKind> {
+    let mut damage = None;
+    let parsed = parse::<G>(source, |game, bytes| {
+        damage = damage.or(game.replay::<G>(|_, _, _| {}).is_none().then_some(bytes.start));
+        visit(game);
+    });
+    damage.map_or(parsed, |at| Err(GamesErrorKind::Damaged(at)))
+}
+
+/// Returns the header, if one was written, and where the last whole game ends.
+fn parse<G: Trainable>(
+    mut source: impl BufRead,
+    mut visit: impl FnMut(SelfPlayGame, Range<u64>),
+) -> Result<(Option<FileHeader>, u64), GamesErrorKind> {
+    let mut bytes = Vec::new();
+    read_more(&mut source, size_of::<FileHeader>(), &mut bytes)?;
+    let header = bytemuck::try_pod_read_unaligned::<FileHeader>(&bytes).ok();
+    if !bytes.starts_with(&MAGIC) {
+        let is_blank = trim_zeros(&bytes).is_empty() && has_only_zeros(source)?;
+        return if is_blank { Ok((None, 0)) } else { Err(GamesErrorKind::NotGames) };
     }
+    let Some(header) = header else { return Ok((None, 0)) };
+    if header.version != VERSION {
+        return Err(GamesErrorKind::Version(header.version));
+    }
+    if usize::from(header.board_size) != G::SIZE {
+        return Err(GamesErrorKind::Game { found: header.board_size, expected: G::SIZE });
+    }
+    let mut end = bytes.len() as u64;
+    loop {
+        bytes.clear();
+        read_more(&mut source, size_of::<GameHeader>(), &mut bytes)?;
+        let length = bytemuck::try_pod_read_unaligned(&bytes).map_or(0, GameHeader::body_bytes);
+        read_more(&mut source, length, &mut bytes)?;
+        let Some((game, length)) = SelfPlayGame::from_bytes(&bytes) else { break };
+        visit(game, end..end + length as u64);
+        end += length as u64;
+    }
+    // An interrupted write leaves less than one game, then perhaps zeros, and nothing whole.
+    let longest = 1024 + G::MAX_PLIES * size_of::<ScoredMove>();
+    read_more(&mut source, 2 * longest, &mut bytes)?;
+    let written = trim_zeros(&bytes).len();
+    if written > longest
+        || (1..written).any(|start| SelfPlayGame::from_bytes(&bytes[start..]).is_some())
+        || !has_only_zeros(source)?
+    {
+        return Err(GamesErrorKind::Damaged(end));
+    }
+    Ok((Some(header), end))
+}
+
+/// Fewer bytes come only at the end of the file.
+fn read_more(source: impl Read, count: usize, bytes: &mut Vec<u8>) -> io::Result<usize> {
+    source.take(count as u64).read_to_end(bytes)
+}
+
+fn has_only_zeros(source: impl BufRead) -> io::Result<bool> {
+    Ok(source.bytes().find(|byte| !matches!(byte, Ok(0))).transpose()?.is_none())
 }
 
 /// Adds games to a file, each with one write, so that a killed run keeps all that it finished.
@@ -212,17 +281,18 @@ impl GamesWriter {
 
     fn resume<G: Trainable>(path: &Path, seed: u64, nodes: u32) -> Result<Self, GamesErrorKind> {
         let (mut file, bytes) = AppendFile::open(path)?;
-        let stored = GamesFile::parse::<G>(&bytes)?;
-        if stored.length > 0 && (stored.seed, stored.nodes) != (seed, nodes) {
+        let mut finished = HashSet::new();
+        let (header, end) =
+            parse_checked::<G>(&bytes[..], |game| _ = finished.insert(game.number))?;
+        if let Some(stored) = header.filter(|stored| (stored.seed, stored.nodes) != (seed, nodes)) {
             return Err(GamesErrorKind::OtherRun { seed: stored.seed, nodes: stored.nodes });
         }
-        file.truncate(stored.length)?;
-        if stored.length == 0 {
+        file.truncate(end as usize)?;
+        if header.is_none() {
             let board_size = G::SIZE as u16;
             let header = FileHeader { magic: MAGIC, version: VERSION, board_size, nodes, seed };
             file.append(bytemuck::bytes_of(&header))?;
         }
-        let finished = stored.games.iter().map(|game| game.number).collect();
         Ok(Self { path: path.to_owned(), file, finished })
     }
 

@@ -11,9 +11,9 @@ use super::error::TrainError;
 use super::factors::untrained;
 use super::self_play::SelfPlay;
 use super::trainable::Trainable;
-use super::trainer::{TrainConfig, train};
+use super::trainer::{TrainConfig, Training};
 use crate::arena::{Adjudication, EngineLimits, EngineSpec, MatchConfig, MatchEvent, Openings};
-use crate::arena::{RANDOM_PLIES, ResignRule, Standings};
+use crate::arena::{RANDOM_PLIES, ResignRule, Sprt, Standings};
 use crate::base::file::replace;
 use crate::base::zobrist_key;
 use crate::nnue::Network;
@@ -37,8 +37,11 @@ pub struct Generation {
     pub afresh: bool,
     /// The engine that plays the match.
     pub program: PathBuf,
+    /// The match ends sooner if its SPRT is decided.
     pub match_games: usize,
     pub match_nodes: u64,
+    /// The gain that the SPRT tells from none.
+    pub match_elo: f64,
 }
 
 impl Generation {
@@ -82,16 +85,16 @@ impl Generation {
             let recent = (1..=number).rev().take(self.window as usize);
             let files = recent.map(|number| self.file(number, "games"));
             let files: Vec<_> = files.filter(|file| file.exists()).collect();
-            let checkpoint = self.file(number, "checkpoint.nnue");
-            train::<G>(self.training, start, &files, &checkpoint, bar, report)?;
-            Network::load_for::<G>(&checkpoint)?.save(&candidate)?;
-            fs::remove_file(checkpoint).map_err(failed)?;
+            let interim = self.file(number, "interim.nnue");
+            Training::<G>::open(self.training, start, &files, &interim)?.run(bar, report)?;
+            fs::rename(interim, &candidate).map_err(failed)?;
         }
 
         report(&format!("generation {number}: matching"));
         let standings = self.play_match::<G>(number, [&candidate, &best], bar)?;
         let score = &standings.pairings[0];
-        let has_won = score.wins > score.losses;
+        // A test that ran out of games goes to the likelier hypothesis.
+        let has_won = self.sprt().llr(score.pairs) > 0.0;
         if has_won {
             Network::load_for::<G>(&candidate)?.save(&best)?;
         }
@@ -118,6 +121,10 @@ impl Generation {
 
     fn file(&self, number: u32, name: &str) -> PathBuf {
         self.folder.join(number.to_string()).join(name)
+    }
+
+    fn sprt(&self) -> Sprt {
+        Sprt { elo0: 0.0, elo1: self.match_elo, alpha: 0.05, beta: 0.05 }
     }
 
     fn play_match<G: Trainable>(
@@ -152,6 +159,7 @@ impl Generation {
                 draw: None,
                 max_moves: Some(G::MAX_PLIES / 2),
             },
+            sprt: Some(self.sprt()),
             log: Some(self.file(number, "match.jsonl")),
             ..MatchConfig::new(networks.map(engine).into(), self.game.into(), self.match_games)
         };

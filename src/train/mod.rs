@@ -1,10 +1,13 @@
 //! Self-play, and learning a network from it.
 
 pub mod calibration;
+mod checkpoint;
+mod dataset;
 mod error;
 mod factors;
 mod games;
 pub mod generation;
+mod labels;
 mod model;
 mod optimiser;
 mod samples;

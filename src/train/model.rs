@@ -1,21 +1,20 @@
 //! The NNUE in floating point, with its forward and backward passes.
-
-use std::marker::PhantomData;
+//!
+//! It is held in blocks of neurons, which meet only in the sum of their scores. So each can have a
+//! thread of its own, and its weights fit that core's cache at any width.
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::factors::untrained;
-use super::samples::{Sample, expected_result};
+use super::labels::expected_result;
+use super::samples::{Row, Samples, Target, Update};
 use super::trainable::Trainable;
 use crate::base::isa::dispatch;
-use crate::nnue::{
-    FeatureIndex, LANES, LINEAR_LANES, LINEAR_POINTS, MAX_WIDTH, Network, ONE, OUTPUT_POINTS,
-    PHASES,
-};
+use crate::nnue::{LANES, LINEAR_LANES, LINEAR_POINTS, Network, ONE, OUTPUT_POINTS, PHASES};
 
-/// A block of consecutive neurons. Loops over its lanes compile to the vectors of the instruction
-/// set in use.
+/// A value for each neuron of a block. Loops over its lanes compile to the vectors of the
+/// instruction set in use.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Lanes(pub [f32; LANES]);
@@ -31,156 +30,232 @@ impl Lanes {
         }
         *self = sum;
     }
-}
 
-/// What the backward pass needs from the forward one, for the side to move and then the other.
-pub struct Activations {
-    /// Where the weights of each active feature start.
-    features: [Vec<usize>; 2],
-    accumulators: [[Lanes; MAX_WIDTH / LANES]; 2],
-}
+    #[inline(always)]
+    fn subtract(&mut self, other: &Self) {
+        let mut difference = *self;
+        for lane in 0..LANES {
+            difference.0[lane] -= other.0[lane];
+        }
+        *self = difference;
+    }
 
-impl Activations {
-    pub fn new() -> Self {
-        Self { features: Default::default(), accumulators: Zeroable::zeroed() }
+    /// Adds by halves, which vectors can do.
+    #[inline(always)]
+    fn sum(mut self) -> f32 {
+        for half in [16, 8, 4, 2, 1] {
+            for lane in 0..half {
+                self.0[lane] += self.0[half + lane];
+            }
+        }
+        self.0[0]
     }
 }
 
-pub struct Model<G> {
-    /// The width of an accumulator, in blocks of [`Lanes`].
-    pub blocks: usize,
-    /// Laid out as [`Network::weights`].
-    pub weights: Vec<Lanes>,
-    feature_indices: Vec<FeatureIndex>,
-    game: PhantomData<G>,
+/// What a block's forward pass leaves.
+#[derive(Clone, Default)]
+pub struct Activations {
+    /// For each update of each track.
+    accumulators: [Vec<Lanes>; 2],
+    /// The block's share of each position's evaluation.
+    scores: Vec<f32>,
 }
 
-impl<G: Trainable> Model<G> {
-    const BIAS_ROW: usize = G::GEOMETRY.features() - G::GEOMETRY.first_feature();
+#[derive(Clone)]
+pub struct NeuronBlock {
+    /// By [`Row`], and then the [`Network::EXTRA_ROWS`].
+    pub weights: Vec<Lanes>,
+    /// It is the first block, which starts with the linear (PSQT) lanes.
+    pub has_linear_lanes: bool,
+}
 
+impl NeuronBlock {
+    /// The biases, the mover's output weights and the other's, all with nothing in linear lanes.
+    #[inline(always)]
+    fn extra_rows(&self) -> [Lanes; Network::EXTRA_ROWS] {
+        let mut rows = *self.weights.last_chunk().expect("every network has them");
+        for row in rows.iter_mut().filter(|_| self.has_linear_lanes) {
+            row.0[..LINEAR_LANES].fill(0.0);
+        }
+        rows
+    }
+
+    #[inline(always)]
+    fn bias_row(&self) -> usize {
+        self.weights.len() - Network::EXTRA_ROWS
+    }
+
+    /// The points that a weight of 1 gives in each linear lane.
+    #[inline(always)]
+    fn linear_points(&self, update: Update) -> Lanes {
+        let (mut lanes, sign) = (Lanes::ZERO, if update.is_mover { 1 } else { -1 });
+        let points = (sign * LINEAR_POINTS * i32::from(self.has_linear_lanes)) as f32;
+        lanes.0[0] = points;
+        lanes.0[1] = points * (2.0 * f32::from(update.phase) / PHASES as f32 - 1.0);
+        lanes
+    }
+
+    /// The linear lanes, and the output layer over the SCReLU of both accumulators.
+    pub fn forward(&self, batch: &Samples, activations: &mut Activations) {
+        let Activations { accumulators, scores } = activations;
+        let tempo = if self.has_linear_lanes { self.weights[self.bias_row()].0[0] } else { 0.0 };
+        *scores = vec![tempo * LINEAR_POINTS as f32; batch.targets.len()];
+        let (weights, [biases, outputs @ ..]) = (&self.weights[..], self.extra_rows());
+        dispatch!(_isa => for (track, accumulators) in batch.tracks.iter().zip(accumulators) {
+            let (mut pieces, mut rest) = (biases, &track.rows[..]);
+            accumulators.clear();
+            for (&update, score) in track.updates.iter().zip(&mut *scores) {
+                let (rows, later) = rest.split_at(update.rows());
+                let [added, removed, threats] = update.split(rows);
+                rest = later;
+                if update.refreshes {
+                    pieces = biases;
+                }
+                add_rows(&mut pieces, weights, added);
+                for &row in removed {
+                    pieces.subtract(&weights[usize::from(row)]);
+                }
+                let mut accumulator = pieces;
+                add_rows(&mut accumulator, weights, threats);
+                accumulators.push(accumulator);
+
+                let outputs = &outputs[usize::from(!update.is_mover)];
+                let mut points = self.linear_points(update);
+                for lane in 0..LANES {
+                    let clipped = accumulator.0[lane].clamp(0.0, 1.0);
+                    points.0[lane] = points.0[lane] * accumulator.0[lane]
+                        + clipped * clipped * outputs.0[lane] * OUTPUT_POINTS as f32;
+                }
+                *score += points.sum();
+            }
+        });
+    }
+
+    /// Adds to each row's `gradient`, given the loss's slope in each position's score. It goes back
+    /// through a track, since a piece's rows serve every position until the piece moves on.
+    pub fn backward(
+        &self,
+        batch: &Samples,
+        activations: &Activations,
+        slopes: &[f32],
+        gradient: &mut [Lanes],
+    ) {
+        let [_, outputs @ ..] = self.extra_rows();
+        let mut d_extra = [Lanes::ZERO; Network::EXTRA_ROWS];
+        let tracks = batch.tracks.iter().zip(&activations.accumulators);
+        dispatch!(_isa => for (track, accumulators) in tracks {
+            let (mut d_pieces, mut rest) = (Lanes::ZERO, &track.rows[..]);
+            for index in (0..slopes.len()).rev() {
+                let (update, slope) = (track.updates[index], slopes[index]);
+                let (accumulator, side) = (&accumulators[index], usize::from(!update.is_mover));
+                let (mut d_accumulator, mut d_outputs) = (self.linear_points(update), Lanes::ZERO);
+                for lane in 0..LANES {
+                    let clipped = accumulator.0[lane].clamp(0.0, 1.0);
+                    let d_screlu = if clipped < 1.0 { 2.0 * clipped } else { 0.0 };
+                    let d_hidden = outputs[side].0[lane] * d_screlu * OUTPUT_POINTS as f32;
+                    d_accumulator.0[lane] = slope * (d_accumulator.0[lane] + d_hidden);
+                    d_outputs.0[lane] = slope * clipped * clipped * OUTPUT_POINTS as f32;
+                }
+                d_extra[1 + side].add(&d_outputs);
+                d_pieces.add(&d_accumulator);
+
+                let (earlier, rows) = rest.split_at(rest.len() - update.rows());
+                let [added, removed, threats] = update.split(rows);
+                rest = earlier;
+                add_to_rows(gradient, threats, &d_accumulator);
+                add_to_rows(gradient, added, &d_pieces);
+                for &row in removed {
+                    gradient[usize::from(row)].subtract(&d_pieces);
+                }
+                if update.refreshes {
+                    d_extra[0].add(&d_pieces);
+                    d_pieces = Lanes::ZERO;
+                }
+            }
+        });
+        if self.has_linear_lanes {
+            d_extra.iter_mut().for_each(|row| row.0[..LINEAR_LANES].fill(0.0));
+            d_extra[0].0[0] = slopes.iter().sum::<f32>() * LINEAR_POINTS as f32;
+        }
+        gradient[self.bias_row()..].iter_mut().zip(&d_extra).for_each(|(row, it)| row.add(it));
+    }
+}
+
+#[inline(always)]
+fn add_rows(total: &mut Lanes, weights: &[Lanes], rows: &[Row]) {
+    for &row in rows {
+        total.add(&weights[usize::from(row)]);
+    }
+}
+
+#[inline(always)]
+fn add_to_rows(gradient: &mut [Lanes], rows: &[Row], amount: &Lanes) {
+    for &row in rows {
+        gradient[usize::from(row)].add(amount);
+    }
+}
+
+#[derive(Clone)]
+pub struct Model {
+    pub blocks: Vec<NeuronBlock>,
+}
+
+impl Model {
     /// Any neurons that `width` adds are untrained, and start with output weights of zero.
-    pub fn new(network: &Network, width: usize) -> Self {
+    pub fn new<G: Trainable>(network: &Network, width: usize) -> Self {
         let mut stored = untrained::<G>(width).weights().to_vec();
-        stored[(Self::BIAS_ROW + 1) * width..].fill(0);
+        let outputs = stored.len() - (Network::EXTRA_ROWS - 1) * width;
+        stored[outputs..].fill(0);
         for (row, known) in stored.chunks_mut(width).zip(network.weights().chunks(network.width()))
         {
             row[..known.len()].copy_from_slice(known);
         }
         let lanes =
             |block: &[i16; LANES]| Lanes(block.map(|weight| f32::from(weight) / f32::from(ONE)));
-        let weights = stored.as_chunks().0.iter().map(lanes).collect();
-        Self {
-            blocks: width / LANES,
-            weights,
-            feature_indices: G::GEOMETRY.feature_indices(),
-            game: PhantomData,
-        }
+        let block = |index: usize| NeuronBlock {
+            weights: stored.as_chunks().0[index..]
+                .iter()
+                .step_by(width / LANES)
+                .map(lanes)
+                .collect(),
+            has_linear_lanes: index == 0,
+        };
+        Self { blocks: (0..width / LANES).map(block).collect() }
     }
 
-    pub fn quantised(&self) -> Network {
-        let weights = self.weights.iter().flat_map(|lanes| lanes.0);
+    pub fn quantised<G: Trainable>(&self) -> Network {
+        let rows = 0..self.blocks[0].weights.len();
+        let weights = rows.flat_map(|row| self.blocks.iter().flat_map(move |it| it.weights[row].0));
         let weights: Vec<_> =
             weights.map(|weight| (weight * f32::from(ONE)).round() as i16).collect();
-        Network::new(G::GEOMETRY, self.blocks * LANES, &weights)
+        Network::new(G::GEOMETRY, self.blocks.len() * LANES, &weights)
     }
 
-    /// The points that a weight of 1 gives in each of a perspective's linear (PSQT) lanes.
-    #[inline(always)]
-    fn linear_points(sample: &Sample, side: usize) -> [f32; LINEAR_LANES] {
-        let points = [LINEAR_POINTS, -LINEAR_POINTS][side] as f32;
-        [points, points * (2.0 * f32::from(sample.phases[side]) / PHASES as f32 - 1.0)]
+    pub fn forward(&self, batch: &Samples) -> Vec<Activations> {
+        let forward = |block: &NeuronBlock| {
+            let mut activations = Activations::default();
+            block.forward(batch, &mut activations);
+            activations
+        };
+        self.blocks.par_iter().map(forward).collect()
     }
+}
 
-    /// The evaluation: the linear lanes, and the output layer over the SCReLU of both accumulators.
-    #[inline(always)]
-    pub fn forward(&self, sample: &Sample, activations: &mut Activations) -> f32 {
-        let (blocks, extra) = (self.blocks, &self.weights[Self::BIAS_ROW * self.blocks..]);
-        let (mut linear, mut hidden) = (extra[0].0[0] * LINEAR_POINTS as f32, Lanes::ZERO);
-        for side in 0..2 {
-            let (features, perspective) =
-                (&mut activations.features[side], sample.perspectives[side].into());
-            features.resize(2 * sample.pieces.len(), 0);
-            for (pair, &piece) in features.as_chunks_mut().0.iter_mut().zip(&sample.pieces) {
-                let rows = G::GEOMETRY.features_of(&self.feature_indices, perspective, piece);
-                *pair = rows.map(|row| (row - G::GEOMETRY.first_feature()) * blocks);
-            }
-            let first_threat = G::GEOMETRY.threat_feature(0) - G::GEOMETRY.first_feature();
-            features.extend(
-                sample.threats(side).iter().map(|threat| (first_threat + threat.index()) * blocks),
-            );
-            for block in 0..blocks {
-                let mut accumulator = extra[block];
-                if block == 0 {
-                    accumulator.0[..LINEAR_LANES].fill(0.0);
-                }
-                for &feature in &*features {
-                    accumulator.add(&self.weights[feature + block]);
-                }
-                let outputs = &extra[(1 + side) * blocks + block];
-                for lane in 0..LANES {
-                    let clipped = accumulator.0[lane].clamp(0.0, 1.0);
-                    hidden.0[lane] += clipped * clipped * outputs.0[lane];
-                }
-                activations.accumulators[side][block] = accumulator;
-            }
-            let (points, accumulators) =
-                (Self::linear_points(sample, side), &activations.accumulators[side][0].0);
-            linear += points[0] * accumulators[0] + points[1] * accumulators[1];
-        }
-        linear + hidden.0.iter().sum::<f32>() * OUTPUT_POINTS as f32
-    }
+/// Each position's evaluation, from the forward pass of every block.
+pub fn scores(activations: &[Activations]) -> Vec<f32> {
+    let positions = 0..activations[0].scores.len();
+    positions.map(|index| activations.iter().map(|block| block.scores[index]).sum()).collect()
+}
 
-    /// Returns the sample's squared error, and adds its weighted gradient to `gradient`.
-    #[inline(always)]
-    pub fn backward(
-        &self,
-        sample: &Sample,
-        activations: &mut Activations,
-        gradient: &mut [Lanes],
-    ) -> f32 {
-        let expected = expected_result::<G>(self.forward(sample, activations));
-        let error = expected - sample.label;
-        let d_score = 2.0 * sample.weight * error * expected * (1.0 - expected) / G::EVAL_SCALE;
-        let d_hidden = d_score * OUTPUT_POINTS as f32;
-        for side in 0..2 {
-            for block in 0..self.blocks {
-                let outputs = (Self::BIAS_ROW + 1 + side) * self.blocks + block;
-                let (accumulator, weights) =
-                    (activations.accumulators[side][block], self.weights[outputs]);
-                let (mut d_outputs, mut d_accumulator) = (Lanes::ZERO, Lanes::ZERO);
-                for lane in 0..LANES {
-                    let clipped = accumulator.0[lane].clamp(0.0, 1.0);
-                    let d_screlu = if clipped < 1.0 { 2.0 * clipped } else { 0.0 };
-                    d_outputs.0[lane] = d_hidden * clipped * clipped;
-                    d_accumulator.0[lane] = d_hidden * weights.0[lane] * d_screlu;
-                }
-                let mut d_bias = d_accumulator;
-                if block == 0 {
-                    let linear = Self::linear_points(sample, side).map(|points| d_score * points);
-                    d_accumulator.0[..LINEAR_LANES].copy_from_slice(&linear);
-                    d_bias.0[..LINEAR_LANES].copy_from_slice(&[[linear[0], 0.0][side], 0.0]);
-                    d_outputs.0[..LINEAR_LANES].fill(0.0);
-                }
-                gradient[outputs].add(&d_outputs);
-                gradient[Self::BIAS_ROW * self.blocks + block].add(&d_bias);
-                for &feature in &activations.features[side] {
-                    gradient[feature + block].add(&d_accumulator);
-                }
-            }
-        }
-        error * error
-    }
-
-    /// The mean squared error.
-    pub fn loss(&self, samples: &[Sample]) -> f64 {
-        let errors = samples.par_chunks(1024).map(|chunk| {
-            let (mut activations, mut total) = (Activations::new(), 0.0);
-            dispatch!(_isa => for sample in chunk {
-                let error = expected_result::<G>(self.forward(sample, &mut activations)) - sample.label;
-                total += f64::from(error * error);
-            });
-            total
-        });
-        errors.collect::<Vec<_>>().iter().sum::<f64>() / samples.len() as f64
-    }
+/// The total squared error of the expected results, and its weighted slope in each score.
+pub fn loss<G: Trainable>(batch: &Samples, scores: &[f32]) -> (f64, Vec<f32>) {
+    let mut total = 0.0;
+    let slope = |(target, &score): (&Target, &f32)| {
+        let expected = expected_result::<G>(score);
+        let error = expected - target.label;
+        total += f64::from(error * error);
+        2.0 * target.weight * error * expected * (1.0 - expected) / G::EVAL_SCALE
+    };
+    let slopes = batch.targets.iter().zip(scores).map(slope).collect();
+    (total, slopes)
 }

@@ -1,154 +1,207 @@
-//! Adam. It trains factors, which start at zero and are added to the starting network.
+//! Sparse Adam. It trains factors, which start at zero and are added to the starting network. A
+//! step costs nothing for the rows that its batch does not use.
 
+use std::marker::PhantomData;
+
+use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::factors::Factors;
-use super::model::{Activations, Lanes, Model};
-use super::samples::Sample;
+use super::model::{Activations, Lanes, Model, NeuronBlock, loss, scores};
+use super::samples::Samples;
 use super::trainable::Trainable;
 use crate::base::isa::dispatch;
-use crate::nnue::{LANES, LINEAR_LANES};
+use crate::nnue::{LANES, LINEAR_LANES, Network};
 
 /// The decay rates of Adam's first and second moments.
 const BETA1: f32 = 0.9;
 const BETA2: f32 = 0.995;
-/// Keeps a factor that no sample touches from decaying into slow subnormal numbers.
+/// A variance decays for no more missed steps than this. The mean waits undecayed, and over a
+/// vanished variance it would make a wild step.
+const LONGEST_DECAY: u32 = 200;
+/// Keeps a dead neuron's moments from decaying into slow subnormal numbers.
 const NEGLIGIBLE: f32 = 1e-12;
-/// Rows or factors in one rayon task.
-const CHUNK: usize = 512;
 
-/// Adam's moments for one block of a factor.
-#[derive(Clone, Copy)]
-struct Moments {
+/// A factor's weights in one block, with Adam's moments.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct FactorState {
+    value: Lanes,
     mean: Lanes,
     variance: Lanes,
 }
 
+/// All that the steps so far have changed.
+pub struct OptimiserState {
+    pub steps: u32,
+    /// For each factor, the step that last updated it.
+    pub last_steps: Vec<u32>,
+    /// By block, and then by factor.
+    pub factors: Vec<FactorState>,
+}
+
+/// What one block works in. Between steps its gradients are zero.
+struct Workspace {
+    /// Only the rows that the last batch used are up to date.
+    block: NeuronBlock,
+    row_gradient: Vec<Lanes>,
+    factor_gradient: Vec<Lanes>,
+}
+
+/// What a step does to one factor.
+struct FactorStep {
+    factor: usize,
+    /// These two make up for the steps that left the factor out.
+    penalty: f32,
+    variance_decay: f32,
+}
+
 pub struct Optimiser<G> {
-    pub model: Model<G>,
-    start: Vec<Lanes>,
+    pub start: Model,
+    pub state: OptimiserState,
     factors: Factors,
-    /// The weights of the factors.
-    values: Vec<Lanes>,
-    moments: Vec<Moments>,
-    /// One for each thread.
-    gradients: Vec<Vec<Lanes>>,
+    workspaces: Vec<Workspace>,
+    activations: Vec<Activations>,
     /// The weight of the L2 penalty against the mean loss.
     regularisation: f32,
-    steps: i32,
+    game: PhantomData<G>,
 }
 
 impl<G: Trainable> Optimiser<G> {
-    const RATES: &[Lanes; 2] = &scale_hidden(G::HIDDEN_RATE_SCALE);
-    const PENALTIES: &[Lanes; 2] = &scale_hidden(G::HIDDEN_PENALTY_SCALE);
-
-    pub fn new(model: Model<G>, regularisation: f32) -> Self {
+    pub fn new(start: Model, regularisation: f32) -> Self {
         let factors = Factors::new::<G>();
-        let parameters = factors.all.len() * model.blocks;
+        let workspace = |block: &NeuronBlock| Workspace {
+            block: block.clone(),
+            row_gradient: vec![Lanes::ZERO; block.weights.len()],
+            factor_gradient: vec![Lanes::ZERO; factors.all.len()],
+        };
         Self {
-            start: model.weights.clone(),
-            values: vec![Lanes::ZERO; parameters],
-            moments: vec![Moments { mean: Lanes::ZERO, variance: Lanes::ZERO }; parameters],
-            gradients: vec![vec![Lanes::ZERO; model.weights.len()]; rayon::current_num_threads()],
-            model,
+            state: OptimiserState {
+                steps: 0,
+                last_steps: vec![0; factors.all.len()],
+                factors: vec![FactorState::zeroed(); start.blocks.len() * factors.all.len()],
+            },
+            workspaces: start.blocks.iter().map(workspace).collect(),
+            activations: vec![Activations::default(); start.blocks.len()],
+            start,
             factors,
             regularisation,
-            steps: 0,
+            game: PhantomData,
         }
     }
 
+    /// The network as it stands.
+    pub fn model(&mut self) -> Model {
+        self.sum_factors(&Vec::from_iter(0..self.factors.of_row.len()));
+        Model { blocks: self.workspaces.iter().map(|it| it.block.clone()).collect() }
+    }
+
     /// Returns the batch's total squared error.
-    pub fn step(&mut self, batch: &[Sample], rate: f32) -> f64 {
-        let error = self.compute_gradient(batch);
-        self.update_factors(batch.len(), rate);
-        self.sum_factors();
-        error
-    }
+    pub fn step(&mut self, batch: &Samples, rate: f32) -> f64 {
+        let rows = self.rows_in(batch);
+        self.sum_factors(&rows);
+        let blocks = self.workspaces.par_iter().zip(&mut self.activations);
+        blocks.for_each(|(workspace, activations)| workspace.block.forward(batch, activations));
+        let (error, mut slopes) = loss::<G>(batch, &scores(&self.activations));
+        let positions = slopes.len() as f32;
+        slopes.iter_mut().for_each(|slope| *slope /= positions);
 
-    /// Leaves the gradient of the rows in the first buffer.
-    fn compute_gradient(&mut self, batch: &[Sample]) -> f64 {
-        let (model, part) = (&self.model, batch.len().div_ceil(self.gradients.len()));
-        let errors = self.gradients.par_iter_mut().enumerate().map(|(index, gradient)| {
-            let (mut activations, mut total) = (Activations::new(), 0.0);
-            gradient.fill(Lanes::ZERO);
-            dispatch!(_isa => for sample in batch.iter().skip(index * part).take(part) {
-                total += f64::from(model.backward(sample, &mut activations, gradient));
-            });
-            total
-        });
-        let error = errors.collect::<Vec<_>>().iter().sum();
-        let (total, others) = self.gradients.split_at_mut(1);
-        total[0].par_chunks_mut(CHUNK).enumerate().for_each(|(task, totals)| {
-            for other in &*others {
-                totals
-                    .iter_mut()
-                    .zip(&other[task * CHUNK..])
-                    .for_each(|(total, part)| total.add(part));
-            }
-        });
-        error
-    }
-
-    fn update_factors(&mut self, samples: usize, rate: f32) {
-        self.steps = self.steps.saturating_add(1);
-        let bias_correction = |beta: f32| 1.0 - beta.powi(self.steps);
+        let steps = self.factor_steps(&rows);
+        let bias_correction = |beta: f32| 1.0 - beta.powf(self.state.steps as f32);
         let rate = rate * bias_correction(BETA2).sqrt() / bias_correction(BETA1);
-        let (blocks, gradient, regularisation) =
-            (self.model.blocks, &self.gradients[0], self.regularisation);
-        let per_sample = 1.0 / samples as f32;
-        let state = self
-            .values
-            .par_chunks_mut(CHUNK * blocks)
-            .zip(self.moments.par_chunks_mut(CHUNK * blocks));
-        state.zip(self.factors.all.par_chunks(CHUNK)).for_each(|((values, moments), factors)| {
-            dispatch!(_isa => for (index, (value, moments)) in values.iter_mut().zip(moments).enumerate() {
-                let (factor, block) = (&factors[index / blocks], index % blocks);
-                let mut total = Lanes::ZERO;
-                for &row in &factor.rows {
-                    total.add(&gradient[row * blocks + block]);
-                }
-                let rates = if factor.is_extra { &Lanes([1.0; LANES]) } else { &Self::RATES[block.min(1)] };
-                let (lane_penalties, penalty) = (&Self::PENALTIES[block.min(1)], regularisation * factor.regularisation);
-                for lane in 0..LANES {
-                    let slope = total.0[lane] * per_sample + penalty * lane_penalties.0[lane] * value.0[lane];
-                    let mean = BETA1 * moments.mean.0[lane] + (1.0 - BETA1) * slope;
-                    let mean = if mean.abs() < NEGLIGIBLE { 0.0 } else { mean };
-                    let variance = BETA2 * moments.variance.0[lane]
-                        + (1.0 - BETA2) * (slope * slope + NEGLIGIBLE);
-                    (moments.mean.0[lane], moments.variance.0[lane]) = (mean, variance);
-                    value.0[lane] -= rate * rates.0[lane] * mean / variance.sqrt();
-                }
-            })
+        let states = self.state.factors.par_chunks_mut(self.factors.all.len());
+        let blocks = self.workspaces.par_iter_mut().zip(&self.activations).zip(states);
+        blocks.for_each(|((workspace, activations), states)| {
+            workspace.block.backward(batch, activations, &slopes, &mut workspace.row_gradient);
+            workspace.share_gradient(&self.factors, &rows);
+            workspace.update::<G>(&self.factors, states, &steps, rate);
         });
+        error
     }
 
-    /// Rebuilds the model's weights from the starting network and the factors.
-    fn sum_factors(&mut self) {
-        let (blocks, values) = (self.model.blocks, &self.values);
-        let rows = self
-            .model
-            .weights
-            .par_chunks_mut(CHUNK * blocks)
-            .zip(self.start.par_chunks(CHUNK * blocks));
-        rows.zip(self.factors.of_row.par_chunks(CHUNK)).for_each(|((weights, start), factors)| {
-            dispatch!(_isa => for (index, weight) in weights.iter_mut().enumerate() {
-                let mut sum = start[index];
-                for &factor in &factors[index / blocks] {
-                    sum.add(&values[factor * blocks + index % blocks]);
+    fn rows_in(&self, batch: &Samples) -> Vec<usize> {
+        let mut is_used = vec![false; self.factors.of_row.len()];
+        is_used.iter_mut().rev().take(Network::EXTRA_ROWS).for_each(|it| *it = true);
+        for track in &batch.tracks {
+            track.rows.iter().for_each(|&row| is_used[usize::from(row)] = true);
+        }
+        (0..is_used.len()).filter(|&row| is_used[row]).collect()
+    }
+
+    /// Counts a step, and plans it for each factor of these rows.
+    fn factor_steps(&mut self, rows: &[usize]) -> Vec<FactorStep> {
+        self.state.steps += 1;
+        let mut steps = Vec::new();
+        for &factor in rows.iter().flat_map(|&row| &self.factors.of_row[row]) {
+            let last = std::mem::replace(&mut self.state.last_steps[factor], self.state.steps);
+            let since = self.state.steps - last;
+            if since > 0 {
+                let penalty = self.regularisation * self.factors.all[factor].regularisation;
+                steps.push(FactorStep {
+                    factor,
+                    penalty: penalty * since as f32,
+                    variance_decay: BETA2.powi(since.min(LONGEST_DECAY) as i32),
+                });
+            }
+        }
+        steps
+    }
+
+    /// Rebuilds some rows from the starting network and the factors.
+    fn sum_factors(&mut self, rows: &[usize]) {
+        let states = self.state.factors.par_chunks(self.factors.all.len());
+        let blocks = self.workspaces.par_iter_mut().zip(&self.start.blocks).zip(states);
+        blocks.for_each(|((workspace, start), states)| {
+            dispatch!(_isa => for &row in rows {
+                let mut sum = start.weights[row];
+                for &factor in &self.factors.of_row[row] {
+                    sum.add(&states[factor].value);
                 }
-                *weight = sum;
+                workspace.block.weights[row] = sum;
             })
         });
     }
 }
 
-/// For a row's first block and for any later one: `scale` in the hidden neurons, and 1 in the
-/// linear lanes.
-const fn scale_hidden(scale: f32) -> [Lanes; 2] {
-    let (mut blocks, mut lane) = ([Lanes([scale; LANES]); 2], 0);
-    while lane < LINEAR_LANES {
-        blocks[0].0[lane] = 1.0;
-        lane += 1;
+impl Workspace {
+    /// Moves each row's gradient to its factors.
+    fn share_gradient(&mut self, factors: &Factors, rows: &[usize]) {
+        dispatch!(_isa => for &row in rows {
+            let gradient = std::mem::replace(&mut self.row_gradient[row], Lanes::ZERO);
+            for &factor in &factors.of_row[row] {
+                self.factor_gradient[factor].add(&gradient);
+            }
+        });
     }
-    blocks
+
+    fn update<G: Trainable>(
+        &mut self,
+        factors: &Factors,
+        states: &mut [FactorState],
+        steps: &[FactorStep],
+        rate: f32,
+    ) {
+        let (feature_rates, extra_rates) = (self.scale_hidden(G::HIDDEN_RATE_SCALE), [1.0; LANES]);
+        let penalties = self.scale_hidden(G::HIDDEN_PENALTY_SCALE);
+        dispatch!(_isa => for &FactorStep { factor, penalty, variance_decay } in steps {
+            let gradient = std::mem::replace(&mut self.factor_gradient[factor], Lanes::ZERO);
+            let rates = if factors.all[factor].is_extra { &extra_rates } else { &feature_rates };
+            let FactorState { mut value, mut mean, mut variance } = states[factor];
+            for lane in 0..LANES {
+                let slope = gradient.0[lane] + penalty * penalties[lane] * value.0[lane];
+                let moved = BETA1 * mean.0[lane] + (1.0 - BETA1) * slope;
+                mean.0[lane] = if moved.abs() < NEGLIGIBLE { 0.0 } else { moved };
+                variance.0[lane] = variance_decay * variance.0[lane]
+                    + (1.0 - BETA2) * (slope * slope + NEGLIGIBLE);
+                value.0[lane] -= rate * rates[lane] * mean.0[lane] / variance.0[lane].sqrt();
+            }
+            states[factor] = FactorState { value, mean, variance };
+        });
+    }
+
+    /// `scale` in the hidden neurons, and 1 in the linear lanes.
+    fn scale_hidden(&self, scale: f32) -> [f32; LANES] {
+        let is_linear = |lane| self.block.has_linear_lanes && lane < LINEAR_LANES;
+        std::array::from_fn(|lane| if is_linear(lane) { 1.0 } else { scale })
+    }
 }

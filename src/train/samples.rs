@@ -1,160 +1,166 @@
-//! Turns stored games into labelled positions.
+//! Positions as the network's inputs.
+//!
+//! Neighbours in a game share most of their pieces, so within a *sequence* each is held as its
+//! changes from the one before. The trainer then updates its accumulators as a search does.
 
-use std::collections::HashSet;
-use std::path::PathBuf;
+use std::ops::Range;
 
-use fastrand::Rng;
-use rayon::prelude::*;
-
-use super::error::TrainError;
-use super::games::{GamesFile, SelfPlayGame};
 use super::trainable::Trainable;
-use crate::base::isa::{Plain, dispatch};
-use crate::base::score::MAX_EVAL;
-use crate::base::{Score, zobrist_key};
-use crate::nnue::{Nnue, ThreatFeature, UnpackedPieceSquare};
+use crate::base::{Colour, Isa};
+use crate::game::PieceSquare;
+use crate::nnue::FeatureIndex;
 
-/// One game in this many is held out for validation. They are picked by number, so that every run
-/// holds out the same ones. It is odd, so that both of chu's alternating rule sets are among them.
-const HELD_OUT: u32 = 25;
+/// Indexes a feature's weights, from the first feature that belongs to a piece.
+pub type Row = u16;
 
-/// A position as the network's inputs. Each pair holds the side to move, and then the other.
-pub struct Sample {
-    pub pieces: Box<[UnpackedPieceSquare]>,
-    threats: Box<[ThreatFeature]>,
-    /// How many of the threat features are the side to move's, which come first.
-    mover_threat_count: u8,
-    pub perspectives: [u16; 2],
-    pub phases: [u8; 2],
+/// What one position is trained toward.
+#[derive(Clone, Copy)]
+pub struct Target {
     /// The mover's expected result, from 0 to 1.
     pub label: f32,
     /// How much it counts in training, up to 1.
     pub weight: f32,
 }
 
-impl Sample {
-    pub fn new<G: Nnue>(position: &G, label: f32, weight: f32) -> Self {
-        let sides = [position.side(), !position.side()];
-        let mut threats = [Vec::new(), Vec::new()];
-        let mut collect = |side, threat| threats[usize::from(side != sides[0])].push(threat);
-        dispatch!(isa => position.threat_features(isa, &mut collect));
-        Self {
-            pieces: position.piece_squares().map(G::unpack).collect(),
-            threats: threats.concat().into(),
-            mover_threat_count: threats[0].len() as u8,
-            perspectives: sides
-                .map(|side| G::GEOMETRY.perspective(side, position.king_place(side)) as u16),
-            phases: sides.map(|side| position.phase(side) as u8),
-            label,
-            weight,
-        }
-    }
+/// One position from one side's perspective.
+#[derive(Clone, Copy)]
+pub struct Update {
+    /// The accumulator starts again from the biases.
+    pub refreshes: bool,
+    pub is_mover: bool,
+    pub phase: u8,
+    added: u16,
+    removed: u16,
+    threats: u16,
+}
 
+impl Update {
     #[inline(always)]
-    pub fn threats(&self, side: usize) -> &[ThreatFeature] {
-        let (movers, others) = self.threats.split_at(self.mover_threat_count.into());
-        [movers, others][side]
+    pub fn rows(self) -> usize {
+        usize::from(self.added + self.removed + self.threats)
+    }
+
+    /// Parts its rows into those that are added, those that are removed, and the threats, which
+    /// hold for this position alone.
+    #[inline(always)]
+    pub fn split(self, rows: &[Row]) -> [&[Row]; 3] {
+        let (added, rest) = rows.split_at(self.added.into());
+        let (removed, threats) = rest.split_at(self.removed.into());
+        [added, removed, threats]
     }
 }
 
-/// The sigmoid that turns a score into an expected result.
-pub fn expected_result<G: Trainable>(score: f32) -> f32 {
-    1.0 / (1.0 + (-score / G::EVAL_SCALE).exp())
+/// Samples from one side's perspective.
+#[derive(Default)]
+pub struct Track {
+    pub updates: Vec<Update>,
+    /// Those of each update in turn.
+    pub rows: Vec<Row>,
 }
 
-/// For each ply, the mover's expected result: a mean of this score and the later ones, whose
-/// weights fall away over `horizon` plies, with the result standing for all plies past the end.
-pub fn labels<G: Trainable>(game: &SelfPlayGame, first_mover: usize, horizon: f32) -> Vec<f32> {
-    let mut for_sente = game.winner.map_or(0.5, |winner| [1.0, 0.0][winner]);
-    let mut labels = vec![0.0; game.plies.len()];
-    for (index, ply) in game.plies.iter().enumerate().rev() {
-        let for_mover = |share: f32| [share, 1.0 - share][(first_mover + index) % 2];
-        for_sente += (for_mover(expected_result::<G>(ply.score.into())) - for_sente) / horizon;
-        labels[index] = for_mover(for_sente);
-    }
-    labels
-}
-
-/// For each ply, its weight in the loss: less after the scores have swung, since its label is then
-/// noisier. Later swings are ignored, or the positions before a collapse would count for least.
-pub fn weights<G: Trainable>(game: &SelfPlayGame) -> Vec<f32> {
-    const MEMORY_PLIES: f32 = 8.0;
-    let expected = |index: usize| expected_result::<G>(game.plies[index].score.into());
-    let mut volatility = 0.0;
-    let weight = |index| {
-        if index >= game.random_plies + 2 {
-            volatility +=
-                ((expected(index) - expected(index - 2)).powi(2) - volatility) / MEMORY_PLIES;
-        }
-        1.0 / (1.0 + volatility / G::HALF_WEIGHT_VOLATILITY)
-    };
-    (0..game.plies.len()).map(weight).collect()
-}
-
-/// The training and validation sets, which have no game in common.
+/// Sequences, end to end. Each starts with a refresh.
+#[derive(Default)]
 pub struct Samples {
-    pub games: usize,
-    pub training: Vec<Sample>,
-    pub validation: Vec<Sample>,
+    pub targets: Vec<Target>,
+    /// Sente's and gote's.
+    pub tracks: [Track; 2],
+}
+
+/// Where a sequence lies in its [`Samples`].
+pub struct Sequence {
+    positions: Range<usize>,
+    rows: [Range<usize>; 2],
 }
 
 impl Samples {
-    /// Keeps the same fraction of each game's positions when there are more than `most` positions.
-    pub fn read<G: Trainable>(
-        paths: &[PathBuf],
-        horizon: f32,
-        most: usize,
-    ) -> Result<Self, TrainError> {
-        let files: Result<Vec<_>, _> =
-            paths.par_iter().map(|path| GamesFile::read::<G>(path)).collect();
-        let files = files?;
-        // A file that is named twice must not count its games twice.
-        let mut seen = HashSet::new();
-        let games = files.iter().flat_map(|stored| &stored.games);
-        let games: Vec<_> = games.filter(|game| seen.insert((&game.sfen, &game.plies))).collect();
-        let share = most as f32 / games.iter().map(|game| game.plies.len()).sum::<usize>() as f32;
-        let [validation, training]: [Vec<_>; 2] = [true, false].map(|held_out| {
-            let games = games.par_iter().enumerate();
-            games
-                .filter(|(_, game)| game.number.is_multiple_of(HELD_OUT) == held_out)
-                .flat_map_iter(|(index, game)| {
-                    quiet_samples::<G>(
-                        game,
-                        horizon,
-                        share,
-                        Rng::with_seed(zobrist_key(index as u64)),
-                    )
-                })
-                .collect()
-        });
-        if training.is_empty() || validation.is_empty() {
-            return Err(TrainError::TooFewGames);
+    pub fn append(&mut self, other: &Self, Sequence { positions, rows }: &Sequence) {
+        self.targets.extend_from_slice(&other.targets[positions.clone()]);
+        for ((track, other), rows) in self.tracks.iter_mut().zip(&other.tracks).zip(rows) {
+            track.updates.extend_from_slice(&other.updates[positions.clone()]);
+            track.rows.extend_from_slice(&other.rows[rows.clone()]);
         }
-        Ok(Self { games: games.len(), training, validation })
     }
 }
 
-/// Leaves out the random opening, mate scores, and positions that quiescence search would not
-/// evaluate as they stand: those in check, or whose best move is a capture or a promotion.
-fn quiet_samples<G: Trainable>(
-    game: &SelfPlayGame,
-    horizon: f32,
-    share: f32,
-    mut rng: Rng,
-) -> Vec<Sample> {
-    let (mut samples, mut all_labels, weights) = (Vec::new(), Vec::new(), weights::<G>(game));
-    game.replay(|index, position: &G, mv| {
-        if index == 0 {
-            all_labels = labels::<G>(game, position.side().index(), horizon);
+pub struct SamplesBuilder<'a, G> {
+    feature_indices: &'a [FeatureIndex],
+    samples: Samples,
+    sequences: Vec<Sequence>,
+    /// The last position of the open sequence.
+    last: Option<G>,
+    removed: Vec<Row>,
+}
+
+impl<'a, G: Trainable> SamplesBuilder<'a, G> {
+    pub fn new(feature_indices: &'a [FeatureIndex]) -> Self {
+        const { assert!(G::GEOMETRY.features() <= Row::MAX as usize) };
+        let (samples, sequences, removed) = Default::default();
+        Self { feature_indices, samples, sequences, last: None, removed }
+    }
+
+    #[inline(always)]
+    pub fn push<I: Isa>(&mut self, isa: I, position: &G, target: Target) {
+        let updates = Colour::BOTH.map(|colour| self.push_pieces(position, colour));
+        let tracks = &mut self.samples.tracks;
+        let before = tracks.each_ref().map(|track| track.rows.len());
+        position.threat_features(isa, |colour, threat| {
+            tracks[colour].rows.push(row::<G>(G::GEOMETRY.threat_feature(threat.index())));
+        });
+        for ((track, update), before) in tracks.iter_mut().zip(updates).zip(before) {
+            track.updates.push(Update { threats: (track.rows.len() - before) as u16, ..update });
         }
-        if index >= game.random_plies
-            && Score::from(game.plies[index].score).abs() < MAX_EVAL
-            && !position.in_check(Plain)
-            && !position.is_noisy(mv)
-            && rng.f32() < share
-        {
-            samples.push(Sample::new(position, all_labels[index], weights[index]));
+        self.samples.targets.push(target);
+        self.last = Some(*position);
+    }
+
+    fn push_pieces(&mut self, position: &G, colour: Colour) -> Update {
+        let king = position.king_place(colour);
+        let perspective = G::GEOMETRY.perspective(colour, king);
+        let rows_of = |piece_square: PieceSquare| {
+            let piece = G::unpack(piece_square);
+            G::GEOMETRY.features_of(self.feature_indices, perspective, piece).map(row::<G>)
+        };
+        let (rows, removed) = (&mut self.samples.tracks[colour].rows, &mut self.removed);
+        let before = rows.len();
+        let last = self.last.as_ref().filter(|last| last.king_place(colour) == king);
+        removed.clear();
+        match last {
+            Some(last) => position.changes_since(last, |piece_square, arrives| {
+                if arrives { &mut *rows } else { &mut *removed }.extend(rows_of(piece_square));
+            }),
+            None => position.piece_squares().for_each(|it| rows.extend(rows_of(it))),
         }
-    });
-    samples
+        let added = (rows.len() - before) as u16;
+        rows.extend_from_slice(removed);
+        Update {
+            refreshes: last.is_none(),
+            is_mover: colour == position.side(),
+            phase: position.phase(colour) as u8,
+            added,
+            removed: removed.len() as u16,
+            threats: 0,
+        }
+    }
+
+    /// The next position starts another.
+    pub fn end_sequence(&mut self) {
+        if self.last.take().is_some() {
+            let (Samples { targets, tracks }, before) = (&self.samples, self.sequences.last());
+            let rows =
+                |side: usize| before.map_or(0, |it| it.rows[side].end)..tracks[side].rows.len();
+            let positions = before.map_or(0, |it| it.positions.end)..targets.len();
+            self.sequences.push(Sequence { positions, rows: [0, 1].map(rows) });
+        }
+    }
+
+    pub fn finish(mut self) -> (Samples, Vec<Sequence>) {
+        self.end_sequence();
+        self.samples.tracks.iter_mut().for_each(|track| track.rows.shrink_to_fit());
+        (self.samples, self.sequences)
+    }
+}
+
+#[inline(always)]
+fn row<G: Trainable>(feature: usize) -> Row {
+    (feature - G::GEOMETRY.first_feature()) as Row
 }

@@ -1,46 +1,79 @@
+use std::cell::RefCell;
+use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+
+use super::dataset::{Dataset, Part};
 use super::factors::untrained;
 use super::games::{ScoredMove, SelfPlayGame};
-use super::model::{Activations, Lanes, Model};
-use super::samples::{Sample, expected_result, labels, weights};
+use super::labels::{labels, weights};
+use super::model::{Lanes, Model, loss, scores};
+use super::samples::{Samples, SamplesBuilder, Target};
+use super::self_play::SelfPlay;
 use super::trainable::Trainable;
+use super::trainer::{TrainConfig, Training};
 use crate::base::Colour;
 use crate::base::isa::Plain;
 use crate::chu::Chu;
 use crate::game::properties::random_positions;
-use crate::nnue::{AccumulatorStack, LANES};
+use crate::nnue::{AccumulatorStack, LANES, Network};
 use crate::shogi::Shogi;
 
 fn positions<G: Trainable>() -> Vec<G> {
     random_positions(&[G::start(G::Rules::default()); 3])
 }
 
+fn sequences<G: Trainable>(positions: &[G], length: usize) -> Samples {
+    let indices = G::GEOMETRY.feature_indices();
+    let mut builder = SamplesBuilder::new(&indices);
+    for sequence in positions.chunks(length) {
+        builder.end_sequence();
+        for position in sequence {
+            builder.push(Plain, position, Target { label: 0.95, weight: 1.0 });
+        }
+    }
+    let ((all, sequences), mut batch) = (builder.finish(), Samples::default());
+    sequences.iter().for_each(|sequence| batch.append(&all, sequence));
+    batch
+}
+
 fn check_gradient<G: Trainable>() {
     const STEP: f32 = 1.0 / 256.0;
-    let mut model = Model::<G>::new(&untrained::<G>(2 * LANES), 2 * LANES);
-    let (sample, mut activations) =
-        (Sample::new(&positions::<G>()[25], 0.95, 1.0), Activations::new());
-    let mut gradient = vec![Lanes::ZERO; model.weights.len()];
-    model.backward(&sample, &mut activations, &mut gradient);
+    let mut model = Model::new::<G>(&untrained::<G>(2 * LANES), 2 * LANES);
+    let positions = positions::<G>();
+    let kings = |position: &G| Colour::BOTH.map(|colour| position.king_place(colour));
+    // A king's move refreshes one accumulator in the middle of a sequence.
+    let king_move = |at: usize| {
+        let mut next = positions[at].moves().into_iter().map(|mv| positions[at].after(mv));
+        Some((at, next.find(|next| kings(next) != kings(&positions[at]))?))
+    };
+    let (at, moved) = (20..positions.len()).find_map(king_move).unwrap();
+    let line = [positions[at - 1], positions[at], moved, moved.after(moved.moves()[0]), moved];
+    let batch = sequences(&line, 4);
+    let activations = model.forward(&batch);
+    let slopes = loss::<G>(&batch, &scores(&activations)).1;
 
     let mut rng = fastrand::Rng::with_seed(3);
-    let touched = (0..gradient.len()).filter(|&block| gradient[block].0 != [0.0; LANES]);
-    let touched: Vec<_> = touched.collect();
-    assert!(touched.len() > 100);
-    for block in touched {
-        // The biases and output weights have nothing in their linear lanes, but for the tempo bias.
-        let lanes = [0, 1, rng.usize(2..LANES)].into_iter();
-        for lane in lanes.filter(|&lane| lane >= 2 || gradient[block].0[lane] != 0.0) {
-            let weight = model.weights[block].0[lane];
-            let [above, below] = [STEP, -STEP].map(|step| {
-                model.weights[block].0[lane] = weight + step;
-                (expected_result::<G>(model.forward(&sample, &mut activations)) - sample.label)
-                    .powi(2)
+    for (block, activations) in activations.iter().enumerate() {
+        let mut gradient = vec![Lanes::ZERO; model.blocks[block].weights.len()];
+        model.blocks[block].backward(&batch, activations, &slopes, &mut gradient);
+        let touched = (0..gradient.len()).filter(|&row| gradient[row].0 != [0.0; LANES]);
+        let touched: Vec<_> = touched.collect();
+        assert!(touched.len() > 100);
+        for (row, lane) in touched.iter().flat_map(|&r| [0, 1, rng.usize(2..LANES)].map(|l| (r, l)))
+        {
+            let weight = model.blocks[block].weights[row].0[lane];
+            let [above, below, _] = [STEP, -STEP, 0.0].map(|step| {
+                model.blocks[block].weights[row].0[lane] = weight + step;
+                loss::<G>(&batch, &scores(&model.forward(&batch))).0 as f32
             });
-            model.weights[block].0[lane] = weight;
-            let (measured, computed) = ((above - below) / (2.0 * STEP), gradient[block].0[lane]);
+            let (measured, computed) = ((above - below) / (2.0 * STEP), gradient[row].0[lane]);
             assert!(
-                (measured - computed).abs() <= 0.02 * computed.abs() + 5e-5,
-                "block {block}, lane {lane}: {measured} against {computed}"
+                (measured - computed).abs() <= 0.02 * computed.abs() + 3e-4,
+                "block {block}, row {row}, lane {lane}: {measured} against {computed}"
             );
         }
     }
@@ -53,17 +86,19 @@ fn the_gradient_matches_finite_differences() {
 }
 
 fn check_quantisation<G: Trainable>() {
-    let mut model = Model::<G>::new(G::embedded(), G::embedded().width());
+    let mut model = Model::new::<G>(G::embedded(), G::embedded().width() + LANES);
     // Take the weights off the grid of stored values, as training does.
     let mut rng = fastrand::Rng::with_seed(4);
-    let rows = model.weights.len() - 3 * model.blocks;
-    for lanes in &mut model.weights[..rows] {
-        lanes.0.iter_mut().for_each(|weight| *weight += (rng.f32() - 0.5) / 256.0);
+    for block in &mut model.blocks {
+        for lanes in block.weights.iter_mut().rev().skip(Network::EXTRA_ROWS) {
+            lanes.0.iter_mut().for_each(|weight| *weight += (rng.f32() - 0.5) / 256.0);
+        }
     }
-    let network = model.quantised();
-    for position in positions::<G>() {
-        let float = model.forward(&Sample::new(&position, 0.0, 1.0), &mut Activations::new());
-        let integer = AccumulatorStack::new(Some(&network)).evaluate(Plain, &position, 0);
+    let (network, positions) = (model.quantised::<G>(), positions::<G>());
+    let floats = scores(&model.forward(&sequences(&positions, 13)));
+    assert_eq!(floats.len(), positions.len());
+    for (position, float) in positions.iter().zip(floats) {
+        let integer = AccumulatorStack::new(Some(&network)).evaluate(Plain, position, 0);
         assert!((float - integer as f32).abs() < 25.0, "{float} against {integer}");
     }
 }
@@ -72,6 +107,86 @@ fn check_quantisation<G: Trainable>() {
 fn the_quantised_network_agrees_with_the_float_one() {
     check_quantisation::<Shogi>();
     check_quantisation::<Chu>();
+}
+
+/// Three files of three games each.
+fn play(folder: &Path) -> Vec<PathBuf> {
+    let play = |seed: u64| {
+        let path = folder.join(seed.to_string());
+        let self_play = SelfPlay { seed, games: 3, nodes: 30, rule_set: None, network: None };
+        self_play.run::<Shogi>(&path, &ProgressBar::hidden()).unwrap();
+        path
+    };
+    (0..3).map(play).collect()
+}
+
+#[test]
+fn an_epoch_streams_each_position_once_even_from_a_file_that_is_named_twice() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = play(folder.path());
+    let twice = [&files[..], &files[1..2]].concat();
+    let dataset = Dataset::<Shogi>::open(&twice, 4.0, None).unwrap();
+    let labels = |most, seed| {
+        let load = |spans: &Vec<_>| dataset.load(spans, Part::Training, seed).unwrap();
+        let buffers: Vec<_> = dataset.buffers(most, seed).iter().map(load).collect();
+        let targets = buffers.iter().flat_map(|it| it.batches(40)).flat_map(|batch| batch.targets);
+        let mut labels: Vec<_> = targets.map(|target| target.label.to_bits()).collect();
+        labels.sort();
+        labels
+    };
+    assert_eq!((dataset.games, labels(3, 0).len()), (9, dataset.training_positions));
+    assert_eq!(labels(2, 1), labels(3, 0));
+    let thinned = Dataset::<Shogi>::open(&files, 4.0, Some(150)).unwrap();
+    assert!((30..150).contains(&(thinned.training_positions + thinned.validation_positions)));
+}
+
+#[test]
+fn a_resumed_run_ends_with_the_same_network_on_any_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let (files, start) = (play(folder.path()), untrained::<Shogi>(LANES));
+    let [whole, cut, checkpoint] =
+        ["whole", "cut", "cut.checkpoint"].map(|name| folder.path().join(name));
+    let config = TrainConfig {
+        width: None,
+        epochs: 2,
+        learning_rate: 0.002,
+        horizon: 1.0,
+        regularisation: 0.01,
+        max_positions: None,
+    };
+    let open = |config, start, output| {
+        Training::<Shogi>::open(config, start, &files, output).map(|mut training| {
+            (training.buffer_spans, training.checkpoint_interval) = (1, Duration::ZERO);
+            training
+        })
+    };
+    let (bar, lines) = (ProgressBar::hidden(), RefCell::new(Vec::new()));
+    let note = |line: &str| lines.borrow_mut().push(line.to_owned());
+    open(config, &start, &whole).unwrap().run(&bar, &note).unwrap();
+    let last_line = lines.take().pop().unwrap();
+    assert!(last_line.ends_with("saved"), "{last_line}");
+
+    let die = |line: &str| assert!(!line.starts_with("epoch 1"));
+    let killed = AssertUnwindSafe(|| open(config, &start, &cut).unwrap().run(&bar, &die));
+    assert!(catch_unwind(killed).is_err());
+    let [further, ended] = [&cut, &whole].map(|path| Network::load_for::<Shogi>(path).unwrap());
+    assert!(open(config, &further, &cut).unwrap().is_resumed());
+    for (epochs, start) in [(3, &start), (2, &ended)] {
+        let error = open(TrainConfig { epochs, ..config }, start, &cut).err().unwrap();
+        assert!(error.to_string().contains("a run with other"), "{error}");
+    }
+
+    let saved = fs::read(&checkpoint).unwrap();
+    for (bytes, cause) in [(&saved[..saved.len() - 1], "damaged"), (b"mine", "not a checkpoint")] {
+        fs::write(&checkpoint, bytes).unwrap();
+        assert!(open(config, &start, &cut).err().unwrap().to_string().contains(cause));
+    }
+    fs::write(&checkpoint, saved).unwrap();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let check = |line: &str| assert!(!line.starts_with("epoch 2") || line == last_line, "{line}");
+    pool.install(|| open(config, &start, &cut).unwrap().run(&bar, &check)).unwrap();
+    assert_eq!(fs::read(&cut).unwrap(), fs::read(&whole).unwrap());
+    assert!(!checkpoint.exists());
 }
 
 fn won_by_gote(scores: &[i16]) -> SelfPlayGame {

@@ -1,20 +1,25 @@
 //! Fits a network to stored games.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use fastrand::Rng;
 use indicatif::ProgressBar;
 
+use super::checkpoint::{Checkpoint, Progress, SavedRun};
+use super::dataset::{Dataset, Part, Span};
 use super::error::TrainError;
-use super::model::Model;
+use super::model::{Model, loss, scores};
 use super::optimiser::Optimiser;
-use super::samples::Samples;
 use super::trainable::Trainable;
+use crate::base::zobrist_key;
 use crate::nnue::Network;
 
 /// An epoch has about this many steps, unless the batch size would leave its bounds.
 const STEPS_PER_EPOCH: usize = 1000;
 const BATCH_BOUNDS: (usize, usize) = (2048, 16_384);
+/// The spans of games in a shuffle buffer: about three million positions.
+const BUFFER_SPANS: usize = 512;
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
 
 /// The hyperparameters of a training run.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +33,7 @@ pub struct TrainConfig {
     pub horizon: f32,
     /// Scales the L2 penalty on the weights' distance from the starting network.
     pub regularisation: f32,
-    pub max_positions: usize,
+    pub max_positions: Option<usize>,
 }
 
 impl TrainConfig {
@@ -36,62 +41,191 @@ impl TrainConfig {
         let width = self.width.unwrap_or(start.width());
         if width < start.width() { Err(TrainError::Narrowed(start.width())) } else { Ok(width) }
     }
+
+    /// Tells this run, on games with this fingerprint, from any other.
+    fn fingerprint(&self, width: usize, games: u64) -> u64 {
+        let [rate, horizon, regularisation] =
+            [self.learning_rate, self.horizon, self.regularisation].map(|it| it.to_bits().into());
+        let most = self.max_positions.unwrap_or(usize::MAX) as u64;
+        let settings = [width as u64, self.epochs.into(), rate, horizon, regularisation, most];
+        settings.into_iter().fold(games, |key, setting| zobrist_key(key ^ setting))
+    }
 }
 
-/// Trains on the current rayon pool. `output` always holds the network that has done best on the
-/// held-out games so far, which at first is `start`. `report` gets a line for each epoch.
-pub fn train<G: Trainable>(
-    config: TrainConfig,
-    start: &Network,
-    games: &[PathBuf],
-    output: &Path,
-    bar: &ProgressBar,
-    report: &dyn Fn(&str),
-) -> Result<(), TrainError> {
-    let model = Model::<G>::new(start, config.width_from(start)?);
-    if games.is_empty() {
-        return Ok(model.quantised().save(output)?);
-    }
-    let Samples { games, mut training, validation } =
-        Samples::read::<G>(games, config.horizon, config.max_positions)?;
-    report(&format!(
-        "{games} games: {} positions to train on, {} held out",
-        training.len(),
-        validation.len()
-    ));
-    let mut best = model.loss(&validation);
-    model.quantised().save(output)?;
-    report(&format!("epoch 0: validation loss {best:.6}"));
+/// What a run starts from: `start`, at the width that `config` asks for.
+pub fn widened<G: Trainable>(config: TrainConfig, start: &Network) -> Result<Network, TrainError> {
+    Ok(Model::new::<G>(start, config.width_from(start)?).quantised::<G>())
+}
 
-    // The penalty is set against the total loss, so it matters less as the data grows.
-    let mut optimiser = Optimiser::new(model, config.regularisation / training.len() as f32);
-    let batch = (training.len() / STEPS_PER_EPOCH).clamp(BATCH_BOUNDS.0, BATCH_BOUNDS.1);
-    let steps = u64::from(config.epochs) * training.len().div_ceil(batch) as u64;
-    let (mut rng, mut step) = (Rng::with_seed(0), 0);
-    bar.set_length(steps);
-    bar.reset_eta();
-    for epoch in 1..=config.epochs {
-        rng.shuffle(&mut training);
-        let mut error = 0.0;
-        for batch in training.chunks(batch) {
-            error +=
-                optimiser.step(batch, config.learning_rate * (steps - step) as f32 / steps as f32);
-            step += 1;
-            bar.set_position(step);
+/// A run, on the current rayon pool. Its result does not depend on the threads, nor on being
+/// stopped and resumed.
+pub struct Training<'a, G> {
+    config: TrainConfig,
+    start: Network,
+    /// Always holds the network that has done best on the held-out games, which at first is `start`.
+    output: &'a Path,
+    dataset: Dataset<G>,
+    optimiser: Optimiser<G>,
+    checkpoint: Checkpoint,
+    /// `None` unless the run is resumed.
+    resumed: Option<Progress>,
+    pub(super) buffer_spans: usize,
+    pub(super) checkpoint_interval: Duration,
+}
+
+impl<'a, G: Trainable> Training<'a, G> {
+    /// Reads the games and any checkpoint, and writes nothing.
+    pub fn open(
+        config: TrainConfig,
+        start: &Network,
+        games: &[PathBuf],
+        output: &'a Path,
+    ) -> Result<Self, TrainError> {
+        let model = Model::new::<G>(start, config.width_from(start)?);
+        let start = model.quantised::<G>();
+        let dataset = Dataset::open(games, config.horizon, config.max_positions)?;
+        // The penalty is set against the total loss, so it matters less as the data grows.
+        let penalty = config.regularisation / dataset.training_positions as f32;
+        let optimiser = Optimiser::new(model, penalty);
+        let checkpoint =
+            Checkpoint::beside(output, config.fingerprint(start.width(), dataset.fingerprint));
+        let saved = checkpoint.load(start.weights(), &optimiser.state)?;
+        let mut training = Self {
+            config,
+            start,
+            output,
+            dataset,
+            optimiser,
+            checkpoint,
+            resumed: None,
+            buffer_spans: BUFFER_SPANS,
+            checkpoint_interval: CHECKPOINT_INTERVAL,
+        };
+        if let Some(saved) = saved {
+            training.resume(saved, penalty).ok_or_else(|| training.checkpoint.of_other_run())?;
         }
-        let (training_loss, loss) =
-            (error / training.len() as f64, optimiser.model.loss(&validation));
+        Ok(training)
+    }
+
+    /// Takes up a saved run, if the output is still its own, and it started from the same network.
+    /// A run that trains its output further has by now replaced that network.
+    fn resume(&mut self, saved: SavedRun, penalty: f32) -> Option<()> {
+        let SavedRun { progress, start, state } = saved;
+        let output = Network::load_for::<G>(self.output).ok()?;
+        let start = Network::new(G::GEOMETRY, self.start.width(), &start);
+        let mut optimiser = Optimiser::<G>::new(Model::new::<G>(&start, start.width()), penalty);
+        optimiser.state = state;
+        // An epoch's network is saved just after its last checkpoint.
+        let is_own = checksum(&output) == progress.best_checksum
+            || output.weights() == optimiser.model().quantised::<G>().weights();
+        let has_same_start = [start.weights(), output.weights()].contains(&self.start.weights());
+        (self.start, self.optimiser, self.resumed) = (start, optimiser, Some(progress));
+        (is_own && has_same_start).then_some(())
+    }
+
+    pub fn is_resumed(&self) -> bool {
+        self.resumed.is_some()
+    }
+
+    /// `report` gets a line for each epoch.
+    pub fn run(mut self, bar: &ProgressBar, report: &dyn Fn(&str)) -> Result<(), TrainError> {
+        let Dataset { games, training_positions, validation_positions, .. } = self.dataset;
+        report(&format!(
+            "{games} games: {training_positions} positions to train on, {validation_positions} held out"
+        ));
+        let mut progress = match self.resumed {
+            Some(progress) => progress,
+            None => self.begin(report)?,
+        };
+        if self.is_resumed() {
+            report(&format!("resuming epoch {} from its checkpoint", progress.epoch));
+        }
+        bar.set_length(self.total_positions());
+        bar.set_position(progress.positions);
+        bar.reset_eta();
+        let mut last_saved = Instant::now();
+        while progress.epoch <= self.config.epochs {
+            let buffers = self.dataset.buffers(self.buffer_spans, progress.epoch.into());
+            while let Some(spans) = buffers.get(progress.buffers as usize) {
+                self.fit_buffer(spans, &mut progress, bar)?;
+                // An older checkpoint would not know the network that this epoch may save.
+                let ends_epoch = progress.buffers as usize == buffers.len();
+                if last_saved.elapsed() >= self.checkpoint_interval || ends_epoch {
+                    self.checkpoint.save(progress, self.start.weights(), &self.optimiser.state)?;
+                    last_saved = Instant::now();
+                }
+            }
+            self.end_epoch(&mut progress, report)?;
+        }
+        Ok(self.checkpoint.remove()?)
+    }
+
+    fn total_positions(&self) -> u64 {
+        u64::from(self.config.epochs) * self.dataset.training_positions as u64
+    }
+
+    fn begin(&self, report: &dyn Fn(&str)) -> Result<Progress, TrainError> {
+        let best_loss = self.validation_loss(&self.optimiser.start)?;
+        self.start.save(self.output)?;
+        report(&format!("epoch 0: validation loss {best_loss:.6}"));
+        let best_checksum = checksum(&self.start);
+        Ok(Progress { epoch: 1, buffers: 0, positions: 0, error: 0.0, best_loss, best_checksum })
+    }
+
+    fn fit_buffer(
+        &mut self,
+        spans: &[Span],
+        progress: &mut Progress,
+        bar: &ProgressBar,
+    ) -> Result<(), TrainError> {
+        let buffer = self.dataset.load(spans, Part::Training, zobrist_key(progress.positions))?;
+        let size = self.dataset.training_positions / STEPS_PER_EPOCH;
+        for batch in buffer.batches(size.clamp(BATCH_BOUNDS.0, BATCH_BOUNDS.1)) {
+            let left = 1.0 - progress.positions as f64 / self.total_positions() as f64;
+            progress.error += self.optimiser.step(&batch, self.config.learning_rate * left as f32);
+            progress.positions += batch.targets.len() as u64;
+            bar.set_position(progress.positions);
+        }
+        progress.buffers += 1;
+        Ok(())
+    }
+
+    fn end_epoch(
+        &mut self,
+        progress: &mut Progress,
+        report: &dyn Fn(&str),
+    ) -> Result<(), TrainError> {
+        let model = self.optimiser.model();
+        let (loss, epoch) = (self.validation_loss(&model)?, progress.epoch);
         if !loss.is_finite() {
+            self.checkpoint.remove()?;
             return Err(TrainError::Diverged);
         }
-        let note = if loss < best { ", saved" } else { "" };
-        if loss < best {
-            best = loss;
-            optimiser.model.quantised().save(output)?;
+        let training_loss = progress.error / self.dataset.training_positions as f64;
+        let note = if loss < progress.best_loss { ", saved" } else { "" };
+        if loss < progress.best_loss {
+            let network = model.quantised::<G>();
+            network.save(self.output)?;
+            (progress.best_loss, progress.best_checksum) = (loss, checksum(&network));
         }
+        (progress.epoch, progress.buffers, progress.error) = (epoch + 1, 0, 0.0);
         report(&format!(
             "epoch {epoch}: validation loss {loss:.6}, training loss {training_loss:.6}{note}"
         ));
+        Ok(())
     }
-    Ok(())
+
+    fn validation_loss(&self, model: &Model) -> Result<f64, TrainError> {
+        let mut error = 0.0;
+        for spans in self.dataset.buffers(self.buffer_spans, 0) {
+            for batch in self.dataset.load(&spans, Part::Validation, 0)?.batches(BATCH_BOUNDS.1) {
+                error += loss::<G>(&batch, &scores(&model.forward(&batch))).0;
+            }
+        }
+        Ok(error / self.dataset.validation_positions as f64)
+    }
+}
+
+fn checksum(network: &Network) -> u64 {
+    crc32fast::hash(bytemuck::cast_slice(network.weights())).into()
 }

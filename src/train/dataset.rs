@@ -1,0 +1,209 @@
+//! Streams stored games from disk, as labelled positions.
+
+use std::collections::HashSet;
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use super::error::TrainError;
+use super::games::{self, GamesError, SelfPlayGame};
+use super::labels::{labels, weights};
+use super::samples::{Samples, SamplesBuilder, Sequence, Target};
+use super::trainable::Trainable;
+use crate::base::isa::{Plain, dispatch};
+use crate::base::score::MAX_EVAL;
+use crate::base::{Score, zobrist_key};
+use crate::nnue::FeatureIndex;
+
+/// One game in this many is held out for validation. They are picked by number, so that every run
+/// holds out the same ones. It is odd, so that both of chu's alternating rule sets are among them.
+const HELD_OUT: u32 = 25;
+/// About 8,000 positions.
+const SPAN_BYTES: u64 = 32 << 10;
+/// The most positions in a sequence. Longer ones are quicker, but make a batch less varied.
+const SEQUENCE_LENGTH: usize = 8;
+
+/// The two have no game in common.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Training,
+    Validation,
+}
+
+impl Part {
+    fn of(game: &SelfPlayGame) -> Self {
+        if game.number.is_multiple_of(HELD_OUT) { Self::Validation } else { Self::Training }
+    }
+}
+
+/// Some games that lie together in a file.
+#[derive(Clone)]
+pub struct Span {
+    file: usize,
+    bytes: Range<u64>,
+}
+
+/// The positions of some spans, in memory.
+pub struct ShuffleBuffer {
+    spans: Vec<Samples>,
+    /// Each with the index of its span.
+    sequences: Vec<(usize, Sequence)>,
+}
+
+impl ShuffleBuffer {
+    /// All the positions, in batches of about this size. A short last one would be a noisy step.
+    pub fn batches(&self, size: usize) -> impl Iterator<Item = Samples> {
+        let positions: usize = self.spans.iter().map(|span| span.targets.len()).sum();
+        let (count, len) = (positions.div_ceil(size), self.sequences.len());
+        (0..count).map(move |index| {
+            let mut batch = Samples::default();
+            for (span, sequence) in &self.sequences[index * len / count..(index + 1) * len / count]
+            {
+                batch.append(&self.spans[*span], sequence);
+            }
+            batch
+        })
+    }
+}
+
+/// Knows where the games are, and holds none of them.
+pub struct Dataset<G> {
+    paths: Vec<PathBuf>,
+    spans: Vec<Span>,
+    horizon: f32,
+    /// The fraction of each game's quiet positions that is kept.
+    share: f32,
+    feature_indices: Vec<FeatureIndex>,
+    pub games: usize,
+    pub training_positions: usize,
+    pub validation_positions: usize,
+    /// Tells these games, in this order, from any others.
+    pub fingerprint: u64,
+    game: PhantomData<G>,
+}
+
+impl<G: Trainable> Dataset<G> {
+    /// Checks every game. With more than `most` positions, each game is thinned alike.
+    pub fn open(paths: &[PathBuf], horizon: f32, most: Option<usize>) -> Result<Self, TrainError> {
+        let (mut spans, mut seen) = (Vec::<Span>::new(), HashSet::new());
+        let (mut plies, mut fingerprint) = (0, 0);
+        for (file, path) in paths.iter().enumerate() {
+            if path.metadata().is_ok_and(|file| !file.is_file()) {
+                return Err(TrainError::NotAFile(path.clone()));
+            }
+            games::scan::<G>(path, |game, bytes| {
+                // A file that is named twice must not count its games twice.
+                let key = game.key();
+                if !seen.insert(key) {
+                    return;
+                }
+                (plies, fingerprint) = (plies + game.plies.len(), zobrist_key(fingerprint ^ key));
+                let has_room = |span: &&mut Span| bytes.end < span.bytes.start + SPAN_BYTES;
+                match spans.last_mut().filter(has_room) {
+                    Some(span) if (span.file, span.bytes.end) == (file, bytes.start) => {
+                        span.bytes.end = bytes.end;
+                    }
+                    _ => spans.push(Span { file, bytes }),
+                }
+            })?;
+        }
+        let mut dataset = Self {
+            paths: paths.into(),
+            spans,
+            horizon,
+            share: most.map_or(1.0, |most| most as f32 / plies as f32),
+            feature_indices: G::GEOMETRY.feature_indices(),
+            games: seen.len(),
+            training_positions: 0,
+            validation_positions: 0,
+            fingerprint,
+            game: PhantomData,
+        };
+        dataset.training_positions = dataset.count(Part::Training)?;
+        dataset.validation_positions = dataset.count(Part::Validation)?;
+        if dataset.training_positions == 0 || dataset.validation_positions == 0 {
+            return Err(TrainError::TooFewGames);
+        }
+        Ok(dataset)
+    }
+
+    fn count(&self, part: Part) -> Result<usize, GamesError> {
+        let count_in = |span| {
+            let mut positions = 0;
+            self.read(span, part, |game| self.replay(game, |_, _| positions += 1))?;
+            Ok(positions)
+        };
+        self.spans.par_iter().map(count_in).sum()
+    }
+
+    /// Deals all the spans at random into equal shuffle buffers, of at most `most` spans each.
+    pub fn buffers(&self, most: usize, seed: u64) -> Vec<Vec<Span>> {
+        let mut spans = self.spans.clone();
+        Rng::with_seed(seed).shuffle(&mut spans);
+        let count = spans.len().div_ceil(most);
+        (0..count).map(|first| spans[first..].iter().step_by(count).cloned().collect()).collect()
+    }
+
+    pub fn load(&self, spans: &[Span], part: Part, seed: u64) -> Result<ShuffleBuffer, GamesError> {
+        let load_span = |span| {
+            let mut builder = SamplesBuilder::new(&self.feature_indices);
+            self.read(span, part, |game| self.cut(game, seed, &mut builder))?;
+            Ok(builder.finish())
+        };
+        let loaded: Result<(_, Vec<Vec<_>>), _> = spans.par_iter().map(load_span).collect();
+        let (spans, sequences) = loaded?;
+        let numbered = |(span, own): (usize, Vec<_>)| own.into_iter().map(move |it| (span, it));
+        let mut sequences: Vec<_> = sequences.into_iter().enumerate().flat_map(numbered).collect();
+        Rng::with_seed(seed).shuffle(&mut sequences);
+        Ok(ShuffleBuffer { spans, sequences })
+    }
+
+    /// `visit` gives `None` for a game that breaks the rules.
+    fn read(
+        &self,
+        span: &Span,
+        part: Part,
+        mut visit: impl FnMut(&SelfPlayGame) -> Option<()>,
+    ) -> Result<(), GamesError> {
+        games::read_span(&self.paths[span.file], span.bytes.clone(), |game| {
+            if Part::of(game) == part { visit(game) } else { Some(()) }
+        })
+    }
+
+    /// Cuts a game into sequences, at places that vary with the seed.
+    fn cut(&self, game: &SelfPlayGame, seed: u64, builder: &mut SamplesBuilder<G>) -> Option<()> {
+        let (mut all_labels, weights) = (None, weights::<G>(game));
+        let mut count = Rng::with_seed(seed ^ game.key()).usize(..SEQUENCE_LENGTH);
+        builder.end_sequence();
+        self.replay(game, |index, position| {
+            let first_mover = (position.side().index() + index) % 2;
+            let labels =
+                all_labels.get_or_insert_with(|| labels::<G>(game, first_mover, self.horizon));
+            let target = Target { label: labels[index], weight: weights[index] };
+            dispatch!(isa => builder.push(isa, position, target));
+            count += 1;
+            if count.is_multiple_of(SEQUENCE_LENGTH) {
+                builder.end_sequence();
+            }
+        })
+    }
+
+    /// Leaves out the random opening, mate scores, and positions that quiescence search would not
+    /// evaluate as they stand: those in check, or whose best move is a capture or a promotion.
+    fn replay(&self, game: &SelfPlayGame, mut visit: impl FnMut(usize, &G)) -> Option<()> {
+        let mut rng = Rng::with_seed(game.key());
+        game.replay(|index, position: &G, mv| {
+            if index >= game.random_plies
+                && Score::from(game.plies[index].score).abs() < MAX_EVAL
+                && !position.in_check(Plain)
+                && !position.is_noisy(mv)
+                && rng.f32() < self.share
+            {
+                visit(index, position);
+            }
+        })
+    }
+}
