@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use super::job::{Job, Mode};
 use super::resources::Resources;
+use crate::base::ResourceError;
 use crate::base::isa::Plain;
-use crate::base::score::{MATE, WON};
-use crate::base::{ResourceError, Score};
-use crate::game::{Game, Mating};
+use crate::game::Mating;
 use crate::mate::{Goal, Problem, Solution, Solver, Verdict, Watch};
-use crate::search::{Bound, Limits, PvLine, Report};
+use crate::search::{Limits, PvLine, Report};
 
 /// What the solver gets where the client names no time: for a move, or for shortening a mate.
 const SPARE_TIME: Duration = Duration::from_secs(2);
@@ -61,7 +60,9 @@ fn run<G: Mating>(
 ) -> Solution<G::Move> {
     let control = &job.control;
     let show = |lines: &[&[G::Move]], nodes| {
-        let lines = lines.iter().filter(|line| !line.is_empty()).map(|line| pv_line::<G>(line));
+        let lines = lines.iter().filter(|line| !line.is_empty()).map(|line| {
+            PvLine::forced(line.iter().copied().map(G::unpack_move).collect(), line.len() as u32)
+        });
         report(Report { lines: lines.collect(), nodes, elapsed: control.elapsed(), hash_full: 0 });
     };
     let (deadline, next_report) = (Cell::new(deadline), Cell::new(REPORT_INTERVAL));
@@ -91,16 +92,4 @@ fn run<G: Mating>(
         show(&lines, solution.nodes);
     }
     solution
-}
-
-/// The attacker makes a line's last move, so its length tells who is to move.
-fn pv_line<G: Game>(line: &[G::Move]) -> PvLine {
-    let win = (MATE - line.len() as Score).max(WON);
-    PvLine {
-        depth: line.len() as u32,
-        selective_depth: line.len() as u32,
-        score: if line.len() % 2 == 1 { win } else { -win },
-        bound: Bound::Exact,
-        moves: line.iter().copied().map(G::unpack_move).collect(),
-    }
 }

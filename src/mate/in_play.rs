@@ -47,10 +47,10 @@ impl MateFinder {
     fn follow<G: Mating>(&mut self, game: &GameLine<G>) {
         let key_at = |index| game.positions().get(index).map(|at: &G| (index, at.key()));
         let has_left = self.landmark.is_some_and(|mark| key_at(mark.0) != Some(mark));
-        if has_left || self.piece_set != game.position().piece_set() {
+        let piece_set = game.position().piece_set();
+        if std::mem::replace(&mut self.piece_set, piece_set) != piece_set || has_left {
             self.clear();
         }
-        self.piece_set = game.position().piece_set();
         self.landmark = game.moves().len().checked_sub(1).and_then(key_at);
     }
 

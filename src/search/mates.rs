@@ -4,7 +4,7 @@
 //! Its allowance is counted in nodes, so a search by nodes stays repeatable.
 
 use super::playable::Playable;
-use super::report::{Bound, PvLine};
+use super::report::PvLine;
 use super::worker::Worker;
 use crate::base::Score;
 use crate::base::score::{MATE, WON};
@@ -48,7 +48,7 @@ impl<G: Playable> Worker<'_, G> {
             self.ask_solver(question, self.request.game.position(), plies, self.last_ply)?;
         // The client may have ruled the move out.
         question.is_settled = !self.request.root_moves.contains(&moves[0]);
-        (!question.is_settled).then(|| self.forced_line(moves))
+        (!question.is_settled).then(|| PvLine::forced(moves, self.root_depth as u32))
     }
 
     /// The line in which `mv` is mated. `next` is the position after it.
@@ -64,7 +64,7 @@ impl<G: Playable> Worker<'_, G> {
         question.is_settled = true;
         self.refuted.push(mv);
         moves.insert(0, mv);
-        Some(self.forced_line(moves))
+        Some(PvLine::forced(moves, self.root_depth as u32))
     }
 
     /// A mate from `position` within `plies`, and within those that the game has `left`.
@@ -89,17 +89,5 @@ impl<G: Playable> Worker<'_, G> {
         question.is_settled = verdict == Verdict::NoMate;
         let Verdict::Mate(moves) = verdict else { return None };
         Some(moves)
-    }
-
-    /// The winner makes a line's last move.
-    fn forced_line(&self, moves: Vec<G::Move>) -> PvLine<G::Move> {
-        let win = MATE - moves.len() as Score;
-        PvLine {
-            depth: self.root_depth as u32,
-            selective_depth: moves.len() as u32,
-            score: if moves.len() % 2 == 1 { win } else { -win },
-            bound: Bound::Exact,
-            moves,
-        }
     }
 }

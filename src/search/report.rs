@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::base::Score;
-use crate::base::score::plies_to_mate;
+use crate::base::score::{MATE, WON, plies_to_mate};
 use crate::game::Move;
 
 /// How a score relates to the true one.
@@ -34,6 +34,13 @@ pub struct PvLine<M = Move> {
 }
 
 impl<M> PvLine<M> {
+    /// A mate that the solver found. The winner makes its last move, so its length tells whose it is.
+    pub(crate) fn forced(moves: Vec<M>, depth: u32) -> Self {
+        let win = (MATE - moves.len() as Score).max(WON);
+        let score = if moves.len() % 2 == 1 { win } else { -win };
+        Self { depth, selective_depth: moves.len() as u32, score, bound: Bound::Exact, moves }
+    }
+
     /// The plies until a forced result, negative when the side to move loses.
     pub fn mate_in(&self) -> Option<i32> {
         plies_to_mate(self.score)
