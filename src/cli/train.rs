@@ -7,7 +7,7 @@ use super::setup::GameFlag;
 use super::shared::{CommandResult, ThreadArgs};
 use crate::nnue::{LANES, MAX_WIDTH, Network};
 use crate::train::trainable::Trainable;
-use crate::train::trainer::{TrainConfig, Training, widened};
+use crate::train::trainer::{TrainConfig, TrainingRun, widened};
 use crate::train::untrained;
 use crate::variant::with_game;
 
@@ -99,7 +99,8 @@ fn run_for<G: Trainable>(args: &Args) -> CommandResult {
         return Ok(first.save(&args.output)?);
     }
     let (pool, bar) = (args.threads.pool()?, progress_bar("positions"));
-    let run = pool.install(|| Training::<G>::open(training, &start, &args.games, &args.output))?;
+    let run =
+        pool.install(|| TrainingRun::<G>::open(training, &start, &args.games, &args.output))?;
     if !run.is_resumed() {
         check_output()?;
     }

@@ -11,7 +11,7 @@ use super::error::TrainError;
 use super::factors::untrained;
 use super::self_play::SelfPlay;
 use super::trainable::Trainable;
-use super::trainer::{TrainConfig, Training};
+use super::trainer::{TrainConfig, TrainingRun};
 use crate::arena::{Adjudication, EngineLimits, EngineSpec, MatchConfig, MatchEvent, Openings};
 use crate::arena::{RANDOM_PLIES, ResignRule, Sprt, Standings};
 use crate::base::file::replace;
@@ -86,7 +86,7 @@ impl Generation {
             let files = recent.map(|number| self.file(number, "games"));
             let files: Vec<_> = files.filter(|file| file.exists()).collect();
             let interim = self.file(number, "interim.nnue");
-            Training::<G>::open(self.training, start, &files, &interim)?.run(bar, report)?;
+            TrainingRun::<G>::open(self.training, start, &files, &interim)?.run(bar, report)?;
             fs::rename(interim, &candidate).map_err(failed)?;
         }
 

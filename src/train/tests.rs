@@ -14,7 +14,7 @@ use super::model::{Lanes, Model, loss, scores};
 use super::samples::{Samples, SamplesBuilder, Target};
 use super::self_play::SelfPlay;
 use super::trainable::Trainable;
-use super::trainer::{TrainConfig, Training};
+use super::trainer::{TrainConfig, TrainingRun};
 use crate::base::Colour;
 use crate::base::isa::Plain;
 use crate::chu::Chu;
@@ -155,7 +155,7 @@ fn a_resumed_run_ends_with_the_same_network_on_any_threads() {
         max_positions: None,
     };
     let open = |config, start, output| {
-        Training::<Shogi>::open(config, start, &files, output).map(|mut training| {
+        TrainingRun::<Shogi>::open(config, start, &files, output).map(|mut training| {
             (training.buffer_spans, training.checkpoint_interval) = (1, Duration::ZERO);
             training
         })

@@ -59,7 +59,7 @@ pub fn widened<G: Trainable>(config: TrainConfig, start: &Network) -> Result<Net
 
 /// A run, on the current rayon pool. Its result does not depend on the threads, nor on being
 /// stopped and resumed.
-pub struct Training<'a, G> {
+pub struct TrainingRun<'a, G> {
     config: TrainConfig,
     start: Network,
     /// Always holds the network that has done best on the held-out games, which at first is `start`.
@@ -73,7 +73,7 @@ pub struct Training<'a, G> {
     pub(super) checkpoint_interval: Duration,
 }
 
-impl<'a, G: Trainable> Training<'a, G> {
+impl<'a, G: Trainable> TrainingRun<'a, G> {
     /// Reads the games and any checkpoint, and writes nothing.
     pub fn open(
         config: TrainConfig,
@@ -102,24 +102,23 @@ impl<'a, G: Trainable> Training<'a, G> {
             checkpoint_interval: CHECKPOINT_INTERVAL,
         };
         if let Some(saved) = saved {
-            training.resume(saved, penalty).ok_or_else(|| training.checkpoint.of_other_run())?;
+            training.resume(saved).ok_or_else(|| training.checkpoint.of_other_run())?;
         }
         Ok(training)
     }
 
     /// Takes up a saved run, if the output is still its own, and it started from the same network.
     /// A run that trains its output further has by now replaced that network.
-    fn resume(&mut self, saved: SavedRun, penalty: f32) -> Option<()> {
-        let SavedRun { progress, start, state } = saved;
+    fn resume(&mut self, SavedRun { progress, start, state }: SavedRun) -> Option<()> {
         let output = Network::load_for::<G>(self.output).ok()?;
         let start = Network::new(G::GEOMETRY, self.start.width(), &start);
-        let mut optimiser = Optimiser::<G>::new(Model::new::<G>(&start, start.width()), penalty);
-        optimiser.state = state;
+        self.optimiser.start = Model::new::<G>(&start, start.width());
+        self.optimiser.state = state;
         // An epoch's network is saved just after its last checkpoint.
         let is_own = checksum(&output) == progress.best_checksum
-            || output.weights() == optimiser.model().quantised::<G>().weights();
+            || output.weights() == self.optimiser.model().quantised::<G>().weights();
         let has_same_start = [start.weights(), output.weights()].contains(&self.start.weights());
-        (self.start, self.optimiser, self.resumed) = (start, optimiser, Some(progress));
+        (self.start, self.resumed) = (start, Some(progress));
         (is_own && has_same_start).then_some(())
     }
 
