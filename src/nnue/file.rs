@@ -76,6 +76,11 @@ impl Network {
         saved.map_err(|error| NetworkError { path: path.to_owned(), fault: error.into() })
     }
 
+    /// The CRC-32 of the weights.
+    pub fn checksum(&self) -> u32 {
+        crc32fast::hash(bytemuck::cast_slice(self.weights()))
+    }
+
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let weights = bytemuck::cast_slice(self.weights());
         let header = Header {
@@ -84,7 +89,7 @@ impl Network {
             board_size: self.geometry.size as u16,
             rows: (self.weights().len() / self.width()) as u16,
             width: self.width() as u16,
-            checksum: crc32fast::hash(weights),
+            checksum: self.checksum(),
         };
         [bytemuck::bytes_of(&header), weights].concat()
     }

@@ -159,3 +159,53 @@ impl Checkpoint {
         CheckpointError { path: self.path.clone(), fault }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chu::Chu;
+    use crate::shogi::Shogi;
+    use crate::train::factors::Factors;
+
+    #[test]
+    fn version_1_keeps_its_layout() {
+        let floats: Vec<f32> = (0..96u8).map(f32::from).collect();
+        let checked = [
+            cast_slice(&[7u64]),
+            cast_slice(&[2u32, 3]),
+            cast_slice(&[40u64]),
+            cast_slice(&[0.5, 0.25]),
+            cast_slice(&[60u64, 9]),
+            cast_slice(&[-1i16, 1]),
+            cast_slice(&[8u32]),
+            cast_slice::<_, u8>(&floats),
+        ]
+        .concat();
+        let bytes = [b"ShishiCk", cast_slice(&[1, crc32fast::hash(&checked)]), &*checked].concat();
+        let folder = tempfile::tempdir().unwrap();
+        let checkpoint = Checkpoint::beside(&folder.path().join("output"), 7);
+        std::fs::write(&checkpoint.path, &bytes).unwrap();
+
+        let sizes =
+            OptimiserState { steps: 0, last_steps: vec![0], factors: vec![Zeroable::zeroed()] };
+        let SavedRun { progress: p, start, state } =
+            checkpoint.load(&[0; 2], &sizes).unwrap().unwrap();
+        assert_eq!((p.epoch, p.buffers, p.positions), (2, 3, 40));
+        assert_eq!((p.error, p.best_loss, p.best_checksum), (0.5, 0.25, 60));
+        assert_eq!((&*start, state.steps, &*state.last_steps), (&[-1, 1][..], 9, &[8][..]));
+        checkpoint.save(p, &start, &state).unwrap();
+        assert_eq!(std::fs::read(&checkpoint.path).unwrap(), bytes);
+    }
+
+    #[test]
+    fn version_1_keeps_its_numbering_of_factors() {
+        let checksum = |factors: Factors| {
+            let numbers: Vec<_> = factors.of_row.concat().into_iter().map(|it| it as u32).collect();
+            crc32fast::hash(cast_slice(&numbers))
+        };
+        assert_eq!(
+            [Factors::new::<Shogi>(), Factors::new::<Chu>()].map(checksum),
+            [4_146_279_913, 1_503_407_959]
+        );
+    }
+}

@@ -122,21 +122,25 @@ impl<G: Trainable> Dataset<G> {
             fingerprint,
             game: PhantomData,
         };
-        dataset.training_positions = dataset.count(Part::Training)?;
-        dataset.validation_positions = dataset.count(Part::Validation)?;
+        [dataset.training_positions, dataset.validation_positions] = dataset.count()?;
         if dataset.training_positions == 0 || dataset.validation_positions == 0 {
             return Err(TrainError::TooFewGames);
         }
         Ok(dataset)
     }
 
-    fn count(&self, part: Part) -> Result<usize, GamesError> {
+    /// The positions of each [`Part`].
+    fn count(&self) -> Result<[usize; 2], GamesError> {
         let count_in = |span| {
-            let mut positions = 0;
-            self.read(span, part, |game| self.replay(game, |_, _| positions += 1))?;
+            let mut positions = [0; 2];
+            self.read(span, |game| {
+                let count = &mut positions[Part::of(game) as usize];
+                self.replay(game, |_, _| *count += 1)
+            })?;
             Ok(positions)
         };
-        self.spans.par_iter().map(count_in).sum()
+        let add = |a: [usize; 2], b: [usize; 2]| Ok([a[0] + b[0], a[1] + b[1]]);
+        self.spans.par_iter().map(count_in).try_reduce(|| [0; 2], add)
     }
 
     /// Deals all the spans at random into equal shuffle buffers, of at most `most` spans each.
@@ -150,7 +154,9 @@ impl<G: Trainable> Dataset<G> {
     pub fn load(&self, spans: &[Span], part: Part, seed: u64) -> Result<ShuffleBuffer, GamesError> {
         let load_span = |span| {
             let mut builder = SamplesBuilder::new(&self.feature_indices);
-            self.read(span, part, |game| self.cut(game, seed, &mut builder))?;
+            self.read(span, |game| {
+                if Part::of(game) == part { self.cut(game, seed, &mut builder) } else { Some(()) }
+            })?;
             Ok(builder.finish())
         };
         let loaded: Result<(_, Vec<Vec<_>>), _> = spans.par_iter().map(load_span).collect();
@@ -165,12 +171,9 @@ impl<G: Trainable> Dataset<G> {
     fn read(
         &self,
         span: &Span,
-        part: Part,
-        mut visit: impl FnMut(&SelfPlayGame) -> Option<()>,
+        visit: impl FnMut(&SelfPlayGame) -> Option<()>,
     ) -> Result<(), GamesError> {
-        games::read_span(&self.paths[span.file], span.bytes.clone(), |game| {
-            if Part::of(game) == part { visit(game) } else { Some(()) }
-        })
+        games::read_span(&self.paths[span.file], span.bytes.clone(), visit)
     }
 
     /// Cuts a game into sequences, at places that vary with the seed.

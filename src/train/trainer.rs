@@ -115,7 +115,7 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         self.optimiser.start = Model::new::<G>(&start, start.width());
         self.optimiser.state = state;
         // An epoch's network is saved just after its last checkpoint.
-        let is_own = checksum(&output) == progress.best_checksum
+        let is_own = u64::from(output.checksum()) == progress.best_checksum
             || output.weights() == self.optimiser.model().quantised::<G>().weights();
         let has_same_start = [start.weights(), output.weights()].contains(&self.start.weights());
         (self.start, self.resumed) = (start, Some(progress));
@@ -167,7 +167,7 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         let best_loss = self.validation_loss(&self.optimiser.start)?;
         self.start.save(self.output)?;
         report(&format!("epoch 0: validation loss {best_loss:.6}"));
-        let best_checksum = checksum(&self.start);
+        let best_checksum = self.start.checksum().into();
         Ok(Progress { epoch: 1, buffers: 0, positions: 0, error: 0.0, best_loss, best_checksum })
     }
 
@@ -205,7 +205,7 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         if loss < progress.best_loss {
             let network = model.quantised::<G>();
             network.save(self.output)?;
-            (progress.best_loss, progress.best_checksum) = (loss, checksum(&network));
+            (progress.best_loss, progress.best_checksum) = (loss, network.checksum().into());
         }
         (progress.epoch, progress.buffers, progress.error) = (epoch + 1, 0, 0.0);
         report(&format!(
@@ -223,8 +223,4 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         }
         Ok(error / self.dataset.validation_positions as f64)
     }
-}
-
-fn checksum(network: &Network) -> u64 {
-    crc32fast::hash(bytemuck::cast_slice(network.weights())).into()
 }
