@@ -229,6 +229,14 @@ impl Searchable for Chu {
     fn mate_in_one<I: Isa>(&self, isa: I) -> Option<Move> {
         self.lion_mate(isa)
     }
+
+    #[inline(always)]
+    fn king_hunt<I: Isa>(&self, isa: I, hunter: Colour) -> Score {
+        isa.enter(
+            #[inline(always)]
+            || self.hunt_progress(isa, hunter),
+        )
+    }
 }
 
 impl MoveOrdering for Chu {

@@ -9,6 +9,7 @@ mod byteboard;
 mod disputes;
 mod ending;
 mod game;
+mod king_hunt;
 mod legality;
 mod lion_rules;
 mod mate_in_one;

@@ -2,7 +2,7 @@
 
 use super::{Game, Parameters, PieceSquare, stage};
 use crate::base::isa::Plain;
-use crate::base::{Isa, Score};
+use crate::base::{Colour, Isa, Score};
 
 /// What coming back to an earlier board is worth to the side that is to move there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,4 +108,11 @@ pub trait Searchable: Game {
 
     /// A move that mates at once, where one is cheap to find. The side to move is not in check.
     fn mate_in_one<I: Isa>(&self, isa: I) -> Option<Self::Move>;
+
+    /// How near a side that is far ahead has come to mating, from 0 up, on the evaluation's scale.
+    /// A game whose material leads straight to a mate, as a full hand does, needs none.
+    #[inline(always)]
+    fn king_hunt<I: Isa>(&self, _isa: I, _hunter: Colour) -> Score {
+        0
+    }
 }

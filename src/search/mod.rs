@@ -11,6 +11,7 @@
 //! | `reductions` | Late move reductions (LMR) |
 //! | `move_pruning` | Late move pruning, and pruning by futility, history and SEE |
 //! | `quiescence` | Quiescence search |
+//! | `finishing` | What a won position adds to the evaluation |
 //! | `move_picker`, `history/`, `history_updates` | Move ordering, and correction history |
 //! | `tt`, `eval_cache` | The transposition table, and each thread's cache of evaluations |
 //! | `time/` | Time management |
@@ -21,6 +22,7 @@ mod alpha_beta;
 mod deepening;
 mod eval_cache;
 mod extensions;
+mod finishing;
 mod history;
 mod history_updates;
 mod mates;

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::eval_cache::EvalCache;
+use super::finishing::with_king_hunt;
 use super::history::{
     CORRECTION_GRAIN, Continuation, CorrectionIndices, CorrectionKeys, Histories, PreviousMoves,
     QuietEntries,
@@ -280,6 +281,7 @@ impl<'a, G: Playable> Worker<'a, G> {
             return evaluation;
         }
         let evaluation = self.accumulators.evaluate(isa, position, ply);
+        let evaluation = with_king_hunt(isa, position, evaluation);
         self.eval_cache.put(key, evaluation);
         evaluation
     }
