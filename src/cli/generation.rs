@@ -47,7 +47,7 @@ pub fn run(args: Args) -> CommandResult {
         games,
         nodes,
         seed,
-        training: args.training.config(),
+        training: with_game!(game.game, G, _ => args.training.config::<G>()),
         window: args.window,
         afresh: args.afresh,
         program: std::env::current_exe()?,

@@ -6,6 +6,7 @@ use super::progress::{printer, progress_bar};
 use super::setup::GameFlag;
 use super::shared::{CommandResult, ThreadArgs};
 use crate::nnue::{LANES, MAX_WIDTH, Network};
+use crate::train::labels::Labelling;
 use crate::train::trainable::Trainable;
 use crate::train::trainer::{TrainConfig, TrainingRun, widened};
 use crate::train::untrained;
@@ -45,6 +46,10 @@ pub struct TrainArgs {
     /// How many plies of later scores a label takes in. 1 is the position's own score
     #[arg(long, value_name = "PLIES", default_value_t = 10.0, value_parser = number_in(1.0, 1e6))]
     horizon: f32,
+    /// The score that multiplies the odds of winning by e in these games. It falls as the nodes
+    /// rise, and `calibrate` finds it [default: 900 in shogi, 1000 in chu]
+    #[arg(long, value_name = "SCORE", value_parser = number_in(10.0, 1e5))]
+    scale: Option<f32>,
     /// The L2 penalty on the weights' distance from the starting network
     #[arg(long, alias = "restraint", default_value_t = 300.0, value_parser = number_in(0.0, 1e6))]
     regularisation: f32,
@@ -54,9 +59,11 @@ pub struct TrainArgs {
 }
 
 impl TrainArgs {
-    pub fn config(self) -> TrainConfig {
-        let Self { width, epochs, learning_rate, horizon, regularisation, max_positions } = self;
-        TrainConfig { width, epochs, learning_rate, horizon, regularisation, max_positions }
+    pub fn config<G: Trainable>(self) -> TrainConfig {
+        let Self { width, epochs, learning_rate, regularisation, max_positions, .. } = self;
+        let labelling =
+            Labelling { horizon: self.horizon, scale: self.scale.unwrap_or(G::EVAL_SCALE) };
+        TrainConfig { width, epochs, learning_rate, labelling, regularisation, max_positions }
     }
 }
 
@@ -77,7 +84,7 @@ pub fn run(args: Args) -> CommandResult {
 }
 
 fn run_for<G: Trainable>(args: &Args) -> CommandResult {
-    let training = args.training.config();
+    let training = args.training.config::<G>();
     let start = match &args.from {
         Some(path) => Network::load_for::<G>(path)?,
         None => untrained::<G>(training.width.unwrap_or(LANES)),

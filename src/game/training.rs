@@ -15,7 +15,7 @@ pub trait Training: Game {
     const MAX_PLIES: usize;
     /// Self-play adjudicates a win at this score, which all but always wins.
     const ADJUDICATION_SCORE: Score;
-    /// The scale of the sigmoid: the score that multiplies the odds of winning by e.
+    /// The score that multiplies the odds of winning by e, in games of several hundred nodes a move.
     const EVAL_SCALE: f32;
     /// The mean squared change of the expected result, from move to move, that halves a label's
     /// weight.

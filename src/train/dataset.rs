@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::error::TrainError;
 use super::games::{self, GamesError, SelfPlayGame};
-use super::labels::{labels, weights};
+use super::labels::Labelling;
 use super::samples::{Samples, SamplesBuilder, Sequence, Target};
 use super::trainable::Trainable;
 use crate::base::isa::{Plain, dispatch};
@@ -73,7 +73,7 @@ impl ShuffleBuffer {
 pub struct Dataset<G> {
     paths: Vec<PathBuf>,
     spans: Vec<Span>,
-    horizon: f32,
+    labelling: Labelling,
     /// The fraction of each game's quiet positions that is kept.
     share: f32,
     feature_indices: Vec<FeatureIndex>,
@@ -87,7 +87,11 @@ pub struct Dataset<G> {
 
 impl<G: Trainable> Dataset<G> {
     /// Checks every game. With more than `most` positions, each game is thinned alike.
-    pub fn open(paths: &[PathBuf], horizon: f32, most: Option<usize>) -> Result<Self, TrainError> {
+    pub fn open(
+        paths: &[PathBuf],
+        labelling: Labelling,
+        most: Option<usize>,
+    ) -> Result<Self, TrainError> {
         let (mut spans, mut seen) = (Vec::<Span>::new(), HashSet::new());
         let (mut plies, mut fingerprint) = (0, 0);
         for (file, path) in paths.iter().enumerate() {
@@ -113,7 +117,7 @@ impl<G: Trainable> Dataset<G> {
         let mut dataset = Self {
             paths: paths.into(),
             spans,
-            horizon,
+            labelling,
             share: most.map_or(1.0, |most| most as f32 / plies as f32),
             feature_indices: G::GEOMETRY.feature_indices(),
             games: seen.len(),
@@ -178,13 +182,12 @@ impl<G: Trainable> Dataset<G> {
 
     /// Cuts a game into sequences, at places that vary with the seed.
     fn cut(&self, game: &SelfPlayGame, seed: u64, builder: &mut SamplesBuilder<G>) -> Option<()> {
-        let (mut all_labels, weights) = (None, weights::<G>(game));
+        let (mut all_labels, weights) = (None, self.labelling.weights::<G>(game));
         let mut count = Rng::with_seed(seed ^ game.key()).usize(..SEQUENCE_LENGTH);
         builder.end_sequence();
         self.replay(game, |index, position| {
             let first_mover = (position.side().index() + index) % 2;
-            let labels =
-                all_labels.get_or_insert_with(|| labels::<G>(game, first_mover, self.horizon));
+            let labels = all_labels.get_or_insert_with(|| self.labelling.labels(game, first_mover));
             let target = Target { label: labels[index], weight: weights[index] };
             dispatch!(isa => builder.push(isa, position, target));
             count += 1;

@@ -7,7 +7,7 @@ mod error;
 mod factors;
 mod games;
 pub mod generation;
-mod labels;
+pub mod labels;
 mod model;
 mod optimiser;
 mod samples;

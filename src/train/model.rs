@@ -248,13 +248,13 @@ pub fn scores(activations: &[Activations]) -> Vec<f32> {
 }
 
 /// The total squared error of the expected results, and its weighted slope in each score.
-pub fn loss<G: Trainable>(batch: &Samples, scores: &[f32]) -> (f64, Vec<f32>) {
+pub fn loss(batch: &Samples, scores: &[f32], scale: f32) -> (f64, Vec<f32>) {
     let mut total = 0.0;
     let slope = |(target, &score): (&Target, &f32)| {
-        let expected = expected_result::<G>(score);
+        let expected = expected_result(score, scale);
         let error = expected - target.label;
         total += f64::from(error * error);
-        2.0 * target.weight * error * expected * (1.0 - expected) / G::EVAL_SCALE
+        2.0 * target.weight * error * expected * (1.0 - expected) / scale
     };
     let slopes = batch.targets.iter().zip(scores).map(slope).collect();
     (total, slopes)

@@ -97,12 +97,12 @@ impl<G: Trainable> Optimiser<G> {
     }
 
     /// Returns the batch's total squared error.
-    pub fn step(&mut self, batch: &Samples, rate: f32) -> f64 {
+    pub fn step(&mut self, batch: &Samples, scale: f32, rate: f32) -> f64 {
         let rows = self.rows_in(batch);
         self.sum_factors(&rows);
         let blocks = self.workspaces.par_iter().zip(&mut self.activations);
         blocks.for_each(|(workspace, activations)| workspace.block.forward(batch, activations));
-        let (error, mut slopes) = loss::<G>(batch, &scores(&self.activations));
+        let (error, mut slopes) = loss(batch, &scores(&self.activations), scale);
         let positions = slopes.len() as f32;
         slopes.iter_mut().for_each(|slope| *slope /= positions);
 

@@ -9,7 +9,7 @@ use indicatif::ProgressBar;
 use super::dataset::{Dataset, Part};
 use super::factors::untrained;
 use super::games::{ScoredMove, SelfPlayGame};
-use super::labels::{labels, weights};
+use super::labels::Labelling;
 use super::model::{Lanes, Model, loss, scores};
 use super::samples::{Samples, SamplesBuilder, Target};
 use super::self_play::SelfPlay;
@@ -54,7 +54,7 @@ fn check_gradient<G: Trainable>() {
     let line = [positions[at - 1], positions[at], moved, moved.after(moved.moves()[0]), moved];
     let batch = sequences(&line, 4);
     let activations = model.forward(&batch);
-    let slopes = loss::<G>(&batch, &scores(&activations)).1;
+    let slopes = loss(&batch, &scores(&activations), G::EVAL_SCALE).1;
 
     let mut rng = fastrand::Rng::with_seed(3);
     for (block, activations) in activations.iter().enumerate() {
@@ -68,7 +68,7 @@ fn check_gradient<G: Trainable>() {
             let weight = model.blocks[block].weights[row].0[lane];
             let [above, below, _] = [STEP, -STEP, 0.0].map(|step| {
                 model.blocks[block].weights[row].0[lane] = weight + step;
-                loss::<G>(&batch, &scores(&model.forward(&batch))).0 as f32
+                loss(&batch, &scores(&model.forward(&batch)), G::EVAL_SCALE).0 as f32
             });
             let (measured, computed) = ((above - below) / (2.0 * STEP), gradient[row].0[lane]);
             assert!(
@@ -109,6 +109,10 @@ fn the_quantised_network_agrees_with_the_float_one() {
     check_quantisation::<Chu>();
 }
 
+fn over(horizon: f32) -> Labelling {
+    Labelling { horizon, scale: 900.0 }
+}
+
 /// Three files of three games each.
 fn play(folder: &Path) -> Vec<PathBuf> {
     let play = |seed: u64| {
@@ -125,7 +129,7 @@ fn an_epoch_streams_each_position_once_even_from_a_file_that_is_named_twice() {
     let folder = tempfile::tempdir().unwrap();
     let files = play(folder.path());
     let twice = [&files[..], &files[1..2]].concat();
-    let dataset = Dataset::<Shogi>::open(&twice, 4.0, None).unwrap();
+    let dataset = Dataset::<Shogi>::open(&twice, over(4.0), None).unwrap();
     let labels = |most, seed| {
         let load = |spans: &Vec<_>| dataset.load(spans, Part::Training, seed).unwrap();
         let buffers: Vec<_> = dataset.buffers(most, seed).iter().map(load).collect();
@@ -136,7 +140,7 @@ fn an_epoch_streams_each_position_once_even_from_a_file_that_is_named_twice() {
     };
     assert_eq!((dataset.games, labels(3, 0).len()), (9, dataset.training_positions));
     assert_eq!(labels(2, 1), labels(3, 0));
-    let thinned = Dataset::<Shogi>::open(&files, 4.0, Some(150)).unwrap();
+    let thinned = Dataset::<Shogi>::open(&files, over(4.0), Some(150)).unwrap();
     assert!((30..150).contains(&(thinned.training_positions + thinned.validation_positions)));
 }
 
@@ -150,7 +154,7 @@ fn a_resumed_run_ends_with_the_same_network_on_any_threads() {
         width: None,
         epochs: 2,
         learning_rate: 0.002,
-        horizon: 1.0,
+        labelling: over(1.0),
         regularisation: 0.01,
         max_positions: None,
     };
@@ -202,7 +206,8 @@ fn won_by_gote(scores: &[i16]) -> SelfPlayGame {
 
 #[test]
 fn a_label_counts_for_less_after_a_swing_and_never_before_it() {
-    let weights = weights::<Shogi>(&won_by_gote(&[90, -90, 90, -90, -900, 900, -900, 900]));
+    let weights =
+        over(1.0).weights::<Shogi>(&won_by_gote(&[90, -90, 90, -90, -900, 900, -900, 900]));
     assert_eq!(weights[..4], [1.0; 4]);
     assert!(weights[5] < weights[4] && weights[5] < weights[7] && weights[7] < 0.6, "{weights:?}");
 }
@@ -210,7 +215,13 @@ fn a_label_counts_for_less_after_a_swing_and_never_before_it() {
 #[test]
 fn a_label_leans_on_later_scores_and_then_on_the_result() {
     let game = won_by_gote(&[0; 3]);
-    assert_eq!(labels::<Shogi>(&game, 0, 1.0), [0.5; 3]);
-    assert_eq!(labels::<Shogi>(&game, 0, 2.0), [0.4375, 0.625, 0.25]);
-    assert_eq!(labels::<Shogi>(&game, 1, 2.0), [0.5625, 0.375, 0.75]);
+    assert_eq!(over(1.0).labels(&game, 0), [0.5; 3]);
+    assert_eq!(over(2.0).labels(&game, 0), [0.4375, 0.625, 0.25]);
+    assert_eq!(over(2.0).labels(&game, 1), [0.5625, 0.375, 0.75]);
+}
+
+#[test]
+fn a_score_of_the_scale_has_odds_of_e() {
+    let label = Labelling { horizon: 1.0, scale: 500.0 }.labels(&won_by_gote(&[500]), 0)[0];
+    assert!((label / (1.0 - label) - std::f32::consts::E).abs() < 1e-4, "{label}");
 }

@@ -8,6 +8,7 @@ use indicatif::ProgressBar;
 use super::checkpoint::{Checkpoint, Progress, SavedRun};
 use super::dataset::{Dataset, Part, Span};
 use super::error::TrainError;
+use super::labels::Labelling;
 use super::model::{Model, loss, scores};
 use super::optimiser::Optimiser;
 use super::trainable::Trainable;
@@ -29,8 +30,7 @@ pub struct TrainConfig {
     pub epochs: u32,
     /// The rate of the first step. It decays linearly to zero.
     pub learning_rate: f32,
-    /// How many plies of later scores a label takes in. 1 is the position's own score.
-    pub horizon: f32,
+    pub labelling: Labelling,
     /// Scales the L2 penalty on the weights' distance from the starting network.
     pub regularisation: f32,
     pub max_positions: Option<usize>,
@@ -44,11 +44,12 @@ impl TrainConfig {
 
     /// Tells this run, on games with this fingerprint, from any other.
     fn fingerprint(&self, width: usize, games: u64) -> u64 {
-        let [rate, horizon, regularisation] =
-            [self.learning_rate, self.horizon, self.regularisation].map(|it| it.to_bits().into());
-        let most = self.max_positions.unwrap_or(usize::MAX) as u64;
-        let settings = [width as u64, self.epochs.into(), rate, horizon, regularisation, most];
-        settings.into_iter().fold(games, |key, setting| zobrist_key(key ^ setting))
+        let Labelling { horizon, scale } = self.labelling;
+        let floats = [self.learning_rate, horizon, scale, self.regularisation];
+        let counts = [width, self.epochs as usize, self.max_positions.unwrap_or(usize::MAX)];
+        let settings =
+            floats.map(|it| it.to_bits().into()).into_iter().chain(counts.map(|it| it as u64));
+        settings.fold(games, |key, setting| zobrist_key(key ^ setting))
     }
 }
 
@@ -83,7 +84,7 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
     ) -> Result<Self, TrainError> {
         let model = Model::new::<G>(start, config.width_from(start)?);
         let start = model.quantised::<G>();
-        let dataset = Dataset::open(games, config.horizon, config.max_positions)?;
+        let dataset = Dataset::open(games, config.labelling, config.max_positions)?;
         // The penalty is set against the total loss, so it matters less as the data grows.
         let penalty = config.regularisation / dataset.training_positions as f32;
         let optimiser = Optimiser::new(model, penalty);
@@ -181,7 +182,8 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         let size = self.dataset.training_positions / STEPS_PER_EPOCH;
         for batch in buffer.batches(size.clamp(BATCH_BOUNDS.0, BATCH_BOUNDS.1)) {
             let left = 1.0 - progress.positions as f64 / self.total_positions() as f64;
-            progress.error += self.optimiser.step(&batch, self.config.learning_rate * left as f32);
+            let rate = self.config.learning_rate * left as f32;
+            progress.error += self.optimiser.step(&batch, self.config.labelling.scale, rate);
             progress.positions += batch.targets.len() as u64;
             bar.set_position(progress.positions);
         }
@@ -218,7 +220,8 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         let mut error = 0.0;
         for spans in self.dataset.buffers(self.buffer_spans, 0) {
             for batch in self.dataset.load(&spans, Part::Validation, 0)?.batches(BATCH_BOUNDS.1) {
-                error += loss::<G>(&batch, &scores(&model.forward(&batch))).0;
+                error +=
+                    loss(&batch, &scores(&model.forward(&batch)), self.config.labelling.scale).0;
             }
         }
         Ok(error / self.dataset.validation_positions as f64)
