@@ -19,7 +19,7 @@ use crate::base::Colour;
 use crate::base::isa::Plain;
 use crate::chu::Chu;
 use crate::game::properties::random_positions;
-use crate::nnue::{AccumulatorStack, LANES, Network};
+use crate::nnue::{AccumulatorStack, LANES, Network, Nnue, ONE};
 use crate::shogi::Shogi;
 
 fn positions<G: Trainable>() -> Vec<G> {
@@ -144,10 +144,18 @@ fn an_epoch_streams_each_position_once_even_from_a_file_that_is_named_twice() {
     assert!((30..150).contains(&(thinned.training_positions + thinned.validation_positions)));
 }
 
+/// A network so wrong that each epoch improves it, whatever the games.
+fn with_huge_tempo() -> Network {
+    let mut weights = untrained::<Shogi>(LANES).weights().to_vec();
+    let tempo = weights.len() - Network::EXTRA_ROWS * LANES;
+    weights[tempo] = 6 * ONE;
+    Network::new(Shogi::GEOMETRY, LANES, &weights)
+}
+
 #[test]
 fn a_resumed_run_ends_with_the_same_network_on_any_threads() {
     let folder = tempfile::tempdir().unwrap();
-    let (files, start) = (play(folder.path()), untrained::<Shogi>(LANES));
+    let (files, start) = (play(folder.path()), with_huge_tempo());
     let [whole, cut, checkpoint] =
         ["whole", "cut", "cut.checkpoint"].map(|name| folder.path().join(name));
     let config = TrainConfig {
