@@ -9,6 +9,7 @@ use super::progress::{printer, progress_bar};
 use super::shared::{CommandResult, ThreadArgs};
 use super::train::TrainArgs;
 use crate::train::generation::Generation;
+use crate::train::trainable::Trainable;
 use crate::variant::with_game;
 
 #[derive(clap::Args)]
@@ -40,6 +41,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> CommandResult {
+    with_game!(args.play.game.game, G, _ => run_for::<G>(args))
+}
+
+fn run_for<G: Trainable>(args: Args) -> CommandResult {
     let PlayArgs { game, games, nodes, seed } = args.play;
     let generation = Generation {
         game: game.game,
@@ -47,7 +52,7 @@ pub fn run(args: Args) -> CommandResult {
         games,
         nodes,
         seed,
-        training: with_game!(game.game, G, _ => args.training.config::<G>()),
+        training: args.training.config::<G>(),
         window: args.window,
         afresh: args.afresh,
         program: std::env::current_exe()?,
@@ -56,8 +61,5 @@ pub fn run(args: Args) -> CommandResult {
         match_elo: args.match_elo.into(),
     };
     let bar = progress_bar("done");
-    Ok(args
-        .threads
-        .pool()?
-        .install(|| with_game!(game.game, G, _ => generation.run::<G>(&bar, &printer(&bar))))?)
+    Ok(args.threads.pool()?.install(|| generation.run::<G>(&bar, &printer(&bar)))?)
 }

@@ -47,7 +47,8 @@ pub fn search<G: Mating>(
     dfpn: &mut Dfpn<G>,
     problem: &Problem<G>,
     line: &[G::Move],
-    (turns, shortens): (usize, bool),
+    turns: usize,
+    shortens: bool,
 ) -> Vec<Alternatives<G::Move>> {
     let (mut position, mut all) = (problem.position, Vec::new());
     for (ply, &mv) in line.iter().enumerate() {

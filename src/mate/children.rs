@@ -2,7 +2,6 @@
 //! not to be searched.
 
 use super::node::{Child, EdgeKind};
-use super::path::NodeKey;
 use crate::base::{MoveWord, zobrist_key};
 use crate::game::{Expansion, Mating};
 
@@ -29,17 +28,18 @@ pub fn mark_interpositions<G: Mating>(defences: &mut [Child<G::Move>]) -> bool {
 
 /// Puts the captures that hand `drop` back ahead of the checks from `first` on, or in their place.
 pub fn add_hand_backs<G: Mating>(
-    (position, node_key): (&G, NodeKey),
+    children: &mut Vec<Child<G::Move>>,
+    first: usize,
+    position: &G,
     drop: G::Move,
-    (children, first): (&mut Vec<Child<G::Move>>, usize),
     keeps_checks: bool,
 ) {
-    let end = children.len();
+    let (end, hand) = (children.len(), position.packed_hand(position.side()));
     for index in first..end {
         let mut child = children[index];
         children[index].kind = EdgeKind::AfterInterposition;
         if position.takes_interposition(drop, child.edge.mv) {
-            (child.kind, child.edge.hand) = (EdgeKind::HandBack, node_key.hand);
+            (child.kind, child.edge.hand) = (EdgeKind::HandBack, hand);
             children.push(child);
         }
     }

@@ -266,8 +266,7 @@ impl<'a, G: Mating> Dfpn<'a, G> {
         };
         let is_pruned = interposition.is_some() && bounds.limit == 1;
         if let Some(drop) = interposition {
-            let list = (&mut self.children, first_child);
-            children::add_hand_backs((position, node_key), drop, list, !is_pruned);
+            children::add_hand_backs(&mut self.children, first_child, position, drop, !is_pruned);
         } else if self.is_partial_root() {
             children::exclude(&mut self.children, &self.excluded);
         } else if !bounds.is_or_node() {

@@ -67,8 +67,9 @@ impl Solver {
             Err(shortest::NoMate) => return Solution::without_mate(Verdict::NoMate, dfpn.nodes()),
         };
         dfpn.stop.allow(1.0);
-        let wanted = (goal.alternative_turns, goal.shortens);
-        let alternatives = alternatives::search(&mut dfpn, problem, &pv.moves, wanted);
+        let Goal { shortens, alternative_turns } = goal;
+        let alternatives =
+            alternatives::search(&mut dfpn, problem, &pv.moves, alternative_turns, shortens);
         let end = pv.moves.iter().fold(problem.position, |position, &mv| position.after(mv));
         let leftovers = problem.has_leftovers(&end).then(|| end.pieces_in_hand(problem.attacker));
         Solution {

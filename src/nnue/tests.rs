@@ -1,4 +1,5 @@
 use super::file::Fault;
+use super::threats::ThreatFeature;
 use super::*;
 use crate::base::isa::{Plain, available_sets, dispatch};
 use crate::base::score::MAX_PLY;
@@ -12,6 +13,16 @@ fn random_network<G: Nnue>(width: usize) -> Network {
     let rows = G::GEOMETRY.features() - G::GEOMETRY.first_feature() + Network::EXTRA_ROWS;
     let weights: Vec<_> = (0..rows * width).map(|_| rng.i16(-90..=90)).collect();
     Network::new(G::GEOMETRY, width, &weights)
+}
+
+pub fn threats_seen_by<G: Nnue>(colour: Colour, sfen: &str) -> Vec<ThreatFeature> {
+    let position = G::from_text(sfen, Notation::Usi, Default::default()).unwrap();
+    let mut features = Vec::new();
+    position.threat_features(Plain, |side, feature| {
+        features.extend((side == colour).then_some(feature))
+    });
+    features.sort();
+    features
 }
 
 fn fresh_score<G: Nnue>(network: Option<&Network>, position: &G) -> Score {

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::alpha_beta::MoveSearch;
-use super::finishing::with_king_hunt;
 use super::mates::MateQuestion;
 use super::node::{Node, NodeArgs};
 use super::playable::Playable;
@@ -57,7 +56,7 @@ impl<G: Playable> Worker<'_, G> {
         let (limits, root) = (self.request.limits, self.request.game.position());
         let mut moves = self.root_moves();
         let shown = self.request.multi_pv.max(1).min(moves.len());
-        let evaluation = with_king_hunt(Plain, root, self.accumulators.evaluate(Plain, root, 0));
+        let evaluation = self.cached_evaluation(Plain, root, 0);
         let evaluation = self.corrected(root, 0, evaluation);
         self.stack[0].evaluation = if root.in_check(Plain) { NO_EVALUATION } else { evaluation };
         moves.iter_mut().for_each(|root_move| root_move.line.score = evaluation);

@@ -184,24 +184,16 @@ impl ThreatReader<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::isa::Plain;
-    use crate::game::Notation;
-
-    fn seen_by(colour: Colour, sfen: &str) -> Vec<ThreatFeature> {
-        let position = Chu::from_text(sfen, Notation::Usi, Default::default()).unwrap();
-        let mut features = Vec::new();
-        read(Plain, &position, |side, feature| {
-            features.extend((side == colour).then_some(feature))
-        });
-        features.sort();
-        features
-    }
+    use crate::nnue::tests::threats_seen_by;
 
     #[test]
     fn a_side_sees_each_threat_whatever_its_colour_and_wing() {
         // A pawn attacks the lance, the lion stands two steps from the copper, and a lance bears on
         // the king's corner.
-        let features = seen_by(Colour::Sente, "l10k/12/12/12/8n3/12/8C3/4p7/4L7/12/G11/1K10 b - 1");
+        let features = threats_seen_by::<Chu>(
+            Colour::Sente,
+            "l10k/12/12/12/8n3/12/8C3/4p7/4L7/12/G11/1K10 b - 1",
+        );
         let group = |name| Piece::from_name(name).unwrap().threat_group();
         let expected = [
             ATTACKED.feature([0, group("C"), 0, 1, 1, 0, 1]),
@@ -218,11 +210,17 @@ mod tests {
         ];
         assert_eq!(features, expected);
         assert_eq!(
-            seen_by(Colour::Sente, "k10l/12/12/12/3n8/12/3C8/7p4/7L4/12/11G/10K1 b - 1"),
+            threats_seen_by::<Chu>(
+                Colour::Sente,
+                "k10l/12/12/12/3n8/12/3C8/7p4/7L4/12/11G/10K1 b - 1"
+            ),
             features
         );
         assert_eq!(
-            seen_by(Colour::Gote, "10k1/11g/12/7l4/7P4/3c8/12/3N8/12/12/12/K10L w - 1"),
+            threats_seen_by::<Chu>(
+                Colour::Gote,
+                "10k1/11g/12/7l4/7P4/3c8/12/3N8/12/12/12/K10L w - 1"
+            ),
             features
         );
     }
@@ -230,7 +228,8 @@ mod tests {
     #[test]
     fn a_full_board_of_attacked_pieces_stays_within_the_limit() {
         let ranks = ["NnNnNnNnNnNn"; 11].join("/");
-        let features = seen_by(Colour::Sente, &format!("{ranks}/KnNnNnNnNnNk b - 1"));
+        let features =
+            threats_seen_by::<Chu>(Colour::Sente, &format!("{ranks}/KnNnNnNnNnNk b - 1"));
         assert!(features.len() <= MAX_THREATS);
     }
 }

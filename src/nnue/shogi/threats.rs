@@ -284,23 +284,12 @@ fn mobility(group: FeatureGroup, pieces: Bitboard, squares: Bitboard) -> ThreatF
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::isa::Plain;
-    use crate::game::Notation;
-
-    fn seen_by(colour: Colour, sfen: &str) -> Vec<ThreatFeature> {
-        let position = Shogi::from_text(sfen, Notation::Usi, Default::default()).unwrap();
-        let mut features = Vec::new();
-        read(Plain, &position, |side, feature| {
-            features.extend((side == colour).then_some(feature))
-        });
-        features.sort();
-        features
-    }
+    use crate::nnue::tests::threats_seen_by;
 
     #[test]
     fn a_side_sees_each_threat_whatever_its_colour_and_wing() {
         // A pawn attacks the rook, a lance bears on the king's corner, and gote holds a gold.
-        let features = seen_by(Colour::Sente, "l7k/9/9/5p3/5R3/9/9/S8/1K7 b gp 1");
+        let features = threats_seen_by::<Shogi>(Colour::Sente, "l7k/9/9/5p3/5R3/9/9/S8/1K7 b gp 1");
         let expected = [
             ATTACKED.feature([0, Gait::Silver as usize, 1, 3, 0, 1]),
             ATTACKED.feature([0, Gait::Rook as usize, 0, 4, 0, 1]),
@@ -316,7 +305,13 @@ mod tests {
             SPACE.feature([2, 1]),
         ];
         assert_eq!(features, expected);
-        assert_eq!(seen_by(Colour::Sente, "k7l/9/9/3p5/3R5/9/9/8S/7K1 b gp 1"), features);
-        assert_eq!(seen_by(Colour::Gote, "7k1/8s/9/9/3r5/3P5/9/9/K7L w GP 1"), features);
+        assert_eq!(
+            threats_seen_by::<Shogi>(Colour::Sente, "k7l/9/9/3p5/3R5/9/9/8S/7K1 b gp 1"),
+            features
+        );
+        assert_eq!(
+            threats_seen_by::<Shogi>(Colour::Gote, "7k1/8s/9/9/3r5/3P5/9/9/K7L w GP 1"),
+            features
+        );
     }
 }
