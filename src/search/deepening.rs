@@ -238,7 +238,7 @@ impl<G: Playable> Worker<'_, G> {
                 continue;
             }
             if score > args.alpha && score.abs() < WON {
-                let found = self.find_refutation(&mut root_move.mate_question, mv, &next);
+                let found = self.find_refutation(&mut root_move.mate_question, mv, &next, score);
                 root_move.refutation = found.or(root_move.refutation.take());
             }
             if let Some(refutation) = root_move.refutation.as_ref().filter(|it| it.score < score) {

@@ -14,6 +14,10 @@ use crate::mate::{Burst, MateFinder, Verdict};
 const QUESTION_SHARE: u64 = 64;
 /// All questions together may have one for this many.
 const TOTAL_SHARE: u64 = 20;
+/// With a lead this great, a mate is the likeliest way to end the game, and about the only way to lose it.
+const DECISIVE_LEAD: Score = 2000;
+/// The solver's shares are then so many times as large.
+const DECISIVE_FACTOR: u64 = 4;
 /// Enough to find again the mate that an earlier move proved.
 const LEAST_BURST: u64 = 8;
 
@@ -43,42 +47,50 @@ impl<G: Playable> Worker<'_, G> {
         question: &mut MateQuestion,
         best: Score,
     ) -> Option<PvLine<G::Move>> {
-        let plies = (MATE - best - 1).min(MATE - WON);
-        let moves =
-            self.ask_solver(question, self.request.game.position(), plies, self.last_ply)?;
+        let plies = (MATE - best - 1).min(self.longest_mate());
+        let moves = self.ask_solver(question, self.request.game.position(), plies, best)?;
         // The client may have ruled the move out.
         question.is_settled = !self.request.root_moves.contains(&moves[0]);
         (!question.is_settled).then(|| PvLine::forced(moves, self.root_depth as u32))
     }
 
-    /// The line in which `mv` is mated. `next` is the position after it.
+    /// The line in which `mv` is mated. `next` is the position after it, and `score` the search's for it.
     pub fn find_refutation(
         &mut self,
         question: &mut MateQuestion,
         mv: G::Move,
         next: &G,
+        score: Score,
     ) -> Option<PvLine<G::Move>> {
         // No mate follows a move that ends the game, as a fourth occurrence does.
         question.is_settled |= next.decided().is_some() || self.request.game.occurrences(next) >= 3;
-        let mut moves = self.ask_solver(question, next, MATE - WON - 1, self.last_ply - 1)?;
+        let mut moves = self.ask_solver(question, next, self.longest_mate() - 1, score)?;
         question.is_settled = true;
         self.refuted.push(mv);
         moves.insert(0, mv);
         Some(PvLine::forced(moves, self.root_depth as u32))
     }
 
-    /// A mate from `position` within `plies`, and within those that the game has `left`.
+    /// From the root: what a score can express, and the game has plies left for.
+    fn longest_mate(&self) -> Score {
+        self.last_ply.min((MATE - WON) as usize) as Score
+    }
+
+    /// A mate from `position` within `plies`. `lead` is the root's score.
     fn ask_solver(
         &mut self,
         question: &mut MateQuestion,
         position: &G,
         plies: Score,
-        left: usize,
+        lead: Score,
     ) -> Option<Vec<G::Move>> {
         let search = self.mate_search.as_mut().filter(|_| !question.is_settled)?;
-        let plies = (plies.max(0) as usize).min(left).checked_sub(1)? as u16 | 1;
-        let own = (self.nodes / QUESTION_SHARE + LEAST_BURST).saturating_sub(question.nodes);
-        let common = (self.nodes / TOTAL_SHARE + 4 * LEAST_BURST).saturating_sub(search.nodes);
+        let plies = u16::try_from(plies - 1).ok()? | 1;
+        // A known mate only needs shortening.
+        let is_decisive = (DECISIVE_LEAD..WON).contains(&lead);
+        let earned = self.nodes * if is_decisive { DECISIVE_FACTOR } else { 1 };
+        let own = (earned / QUESTION_SHARE + LEAST_BURST).saturating_sub(question.nodes);
+        let common = (earned / TOTAL_SHARE + 4 * LEAST_BURST).saturating_sub(search.nodes);
         // Each burst starts by walking back down the tree, so a short one would be wasted.
         let nodes =
             Some(own.min(common)).filter(|&it| it >= LEAST_BURST.max(question.nodes / 4))?;
