@@ -3,13 +3,14 @@
 use super::piece_table::{Class, NAMES, Tier};
 use super::square::{Direction, Square};
 use super::{
-    Bitboard, Chu, Move, Piece, Rules, ending, movegen, notation, ordering, position, square, star,
+    Bitboard, Chu, Move, Piece, Rules, ending, movegen, notation, ordering, parameters, position,
+    square, star,
 };
 use crate::base::isa::Plain;
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
     self, CorrectionClass, DirtyPieces, Game, MoveOrdering, Notation, Outcome, Parameters,
-    PieceNames, PieceSquare, PositionError, Repetition, Searchable, UNIT,
+    PieceNames, PieceSquare, PositionError, Repetition, Searchable,
 };
 
 const BOARD_SQUARES: usize = square::SIZE * square::SIZE;
@@ -136,8 +137,7 @@ impl Game for Chu {
 impl Searchable for Chu {
     const TYPICAL_PLIES: u32 = 500;
     const PIECE_SQUARES: usize = 1 + 2 * Piece::KINDS * BOARD_SQUARES;
-    const PARAMETERS: &Parameters =
-        &Parameters { late_moves: 8 * UNIT, null_move_margin: 400, ..Parameters::COMMON };
+    const PARAMETERS: &Parameters = &parameters::PARAMETERS;
     const BENCH_POSITIONS: &str = include_str!("bench.sfen");
 
     fn correction_class(kind: usize) -> CorrectionClass {

@@ -18,6 +18,7 @@ mod movegen;
 mod moves;
 mod notation;
 mod ordering;
+mod parameters;
 mod piece;
 mod piece_moves;
 mod piece_table;

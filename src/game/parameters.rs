@@ -137,6 +137,6 @@ parameters! {
     history_unanswered_growth = 90 in 0..=200,
     history_unanswered_surprise = 240 in 0..=600,
     /// Fractions: how fast corrections are learnt, and how much of each counts.
-    correction_rate = 1024 in 256..=2048,
+    correction_rate = 1024 in 256..=4096,
     correction_weight = 1024 in 256..=2048,
 }
