@@ -9,7 +9,7 @@ use super::node::{Node, NodeArgs};
 use super::playable::Playable;
 use super::pv;
 use super::report::{Bound, PvLine, Report};
-use super::tt::TtEntry;
+use super::tt::{TtData, TtEntry};
 use super::worker::{NO_EVALUATION, RepetitionCheck, Worker};
 use crate::base::isa::{Plain, dispatch};
 use crate::base::score::{INFINITE, MATE, MAX_PLY, WON, plies_to_mate};
@@ -100,6 +100,19 @@ impl<G: Playable> Worker<'_, G> {
             on_report(&self.report(best_lines(&moves, shown)));
         }
         best_lines(&moves, shown)
+    }
+
+    /// Keeps a forced win for a later search of the same position, which may be a shorter one.
+    fn store_win(&self, mv: G::Move, score: Score) {
+        let data = TtData {
+            move_word: mv.word(),
+            score,
+            bound: Bound::Lower,
+            evaluation: NO_EVALUATION,
+            depth: self.root_depth,
+            tt_pv: true,
+        };
+        self.tt.store(self.request.game.position().key(), 0, data);
     }
 
     /// Starts from the forced win that an earlier search left in the table, if there is one.
@@ -254,6 +267,9 @@ impl<G: Playable> Worker<'_, G> {
                     (root_move.line.score, root_move.line.bound) = (score, Bound::Upper);
                 }
                 continue;
+            }
+            if score >= WON {
+                self.store_win(mv, score);
             }
             self.update_pv(0, mv);
             root_move.rank = score;

@@ -187,6 +187,18 @@ fn play_out<G: Playable>(position: &str) -> i32 {
 }
 
 #[test]
+fn a_shorter_search_of_the_same_position_keeps_the_mate() {
+    let position = "sfen 12/12/12/12/12/12/12/12/3R8/4R7/k11/11K b - 1";
+    let score = |searcher: &mut Searcher, depth| {
+        search_with(searcher, request::<Chu>(position, Default::default(), depth)).lines[0].score
+    };
+    let mut searcher = Searcher::new();
+    let mate = score(&mut searcher, 14);
+    assert!(mate >= WON && score(&mut Searcher::new(), 1) < WON);
+    assert!(score(&mut searcher, 1) >= mate);
+}
+
+#[test]
 fn a_mate_once_found_is_kept_and_shortened_and_shown_whole() {
     let longest = [
         play_out::<Chu>("4gkeg4/3stt1s4/3pppppp3/12/12/12/12/12/12/2R1QN1D1B2/12/5K6 b - 1"),
