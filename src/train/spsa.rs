@@ -24,8 +24,9 @@ const VERSION: u32 = 1;
 /// Spall's exponents, by which the steps and the perturbations shrink.
 const STEP_DECAY: f64 = 0.602;
 const PERTURBATION_DECAY: f64 = 0.101;
-/// The last perturbation of a parameter, as a share of its range.
-const LAST_PERTURBATION: f64 = 0.05;
+/// The last perturbation of a parameter, as a share of its range. It is wide, so that a few
+/// thousand games can tell the two sides apart.
+const LAST_PERTURBATION: f64 = 0.15;
 /// What a game won moves a parameter by at the end, as a share of that.
 const LAST_STEP: f64 = 0.002;
 
