@@ -1,7 +1,7 @@
 //! What a network's scores say about the odds of winning.
 
-/// The search score that multiplies the odds of winning by e, at each end of the range of
-/// [`Nnue::phase`](super::Nnue::phase). `shishi calibrate` fits it.
+/// The search score that multiplies the odds of winning by e, at each end of the range of phases.
+/// `shishi calibrate` fits it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Calibration {
     pub lowest_phase: f64,
@@ -9,8 +9,8 @@ pub struct Calibration {
 }
 
 impl Calibration {
-    /// The scale at a [`mean_phase`](super::mean_phase). It goes from one end to the other by equal
-    /// factors.
+    /// The scale at a [`calibration_phase`](super::calibration_phase). It goes from one end to the
+    /// other by equal factors.
     pub fn at(self, phase: f64) -> f64 {
         self.lowest_phase * (self.highest_phase / self.lowest_phase).powf(phase)
     }

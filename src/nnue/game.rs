@@ -14,6 +14,8 @@ pub trait Nnue: Searchable {
     const THREAT_GROUPS: &[FeatureGroup];
     /// What searches with the embedded network forecast.
     const CALIBRATION: Calibration;
+    /// The highest [`phase`](Self::phase) that it tells apart.
+    const CALIBRATED_PHASES: i32;
     /// The lead, in the points that users see, that multiplies the odds of winning by e.
     const POINTS_UNIT: Score;
     /// The same under XBoard, whose graph ends at 700, or at 1,400 in a game with hands.

@@ -24,4 +24,4 @@ pub use file::NetworkError;
 pub use game::Nnue;
 pub use kernels::{LANES, ONE};
 pub use network::{LINEAR_LANES, LINEAR_POINTS, MAX_WIDTH, Network, OUTPUT_POINTS};
-pub use score_scale::{ScoreScale, mean_phase};
+pub use score_scale::{ScoreScale, calibration_phase};

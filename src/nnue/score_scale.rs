@@ -1,14 +1,13 @@
 //! Converts a network's scores to the points that users see.
 
-use super::features::PHASES;
 use super::game::Nnue;
 use crate::base::score::{MAX_EVAL, WON};
 use crate::base::{Colour, Score};
 
-/// The mean of the two sides' phases, from 0 to 1.
-pub fn mean_phase<G: Nnue>(position: &G) -> f64 {
+/// The mean of the two sides' phases, from 0 to 1 over the range that the calibration tells apart.
+pub fn calibration_phase<G: Nnue>(position: &G) -> f64 {
     let sum: i32 = Colour::BOTH.map(|colour| position.phase(colour)).iter().sum();
-    f64::from(sum) / f64::from(2 * PHASES)
+    (f64::from(sum) / f64::from(2 * G::CALIBRATED_PHASES)).min(1.0)
 }
 
 /// Converts between the scores of a search from one position and points, which mean the same
@@ -21,7 +20,7 @@ pub struct ScoreScale {
 impl ScoreScale {
     /// A lead of `unit` points multiplies the odds of winning by e.
     pub fn new<G: Nnue>(position: &G, unit: Score) -> Self {
-        Self { points_per_score: f64::from(unit) / G::CALIBRATION.at(mean_phase(position)) }
+        Self { points_per_score: f64::from(unit) / G::CALIBRATION.at(calibration_phase(position)) }
     }
 
     pub fn to_points(self, score: Score) -> Score {
@@ -45,7 +44,8 @@ fn rescale(score: Score, factor: f64) -> Score {
 mod tests {
     use super::*;
     use crate::base::score::MATE;
-    use crate::game::Game;
+    use crate::chu::Chu;
+    use crate::game::{Game, Notation};
     use crate::shogi::Shogi;
 
     #[test]
@@ -55,6 +55,19 @@ mod tests {
             (ScoreScale::new(&start, 600), Shogi::CALIBRATION.lowest_phase as Score);
         assert_eq!([scale.to_points(score), scale.to_points(-score)], [600, -600]);
         assert_eq!(scale.to_score(600), score);
+    }
+
+    #[test]
+    fn a_lead_in_chu_counts_for_less_only_on_a_nearly_empty_board() {
+        let points = |pawns: &str| {
+            let sfen =
+                format!("k11/12/12/{}/12/12/12/12/{pawns}/12/12/11K b - 1", pawns.to_lowercase());
+            let position = Chu::from_text(&sfen, Notation::Usi, Default::default()).unwrap();
+            ScoreScale::new(&position, 400).to_points(1000)
+        };
+        let at_start = ScoreScale::new(&Chu::start(Default::default()), 400).to_points(1000);
+        assert_eq!(points("PPPPPPPPPPP1"), at_start);
+        assert!(points("PPPPP7") < at_start && points("P11") < points("PPPPP7"));
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::games::{self, SelfPlayGame};
 use super::trainable::Trainable;
 use crate::base::Score;
 use crate::base::score::{MAX_EVAL, sigmoid};
-use crate::nnue::{Calibration, mean_phase};
+use crate::nnue::{Calibration, calibration_phase};
 
 /// A searched position, from the view of the side to move.
 #[derive(Clone, Copy)]
@@ -166,7 +166,7 @@ fn observe<G: Trainable>(game: &SelfPlayGame) -> Vec<Observation> {
             let result = game.winner.map_or(0.5, |winner| f64::from(winner == position.side()));
             observations.push(Observation {
                 score: score.into(),
-                phase: mean_phase(position),
+                phase: calibration_phase(position),
                 result,
             });
         }
