@@ -55,7 +55,7 @@ fn read(path: &Path) -> Vec<GameRecord> {
 #[test]
 fn each_move_has_a_line_of_json_that_is_the_same_on_any_number_of_threads() {
     for (record, variant, unit, blunder) in
-        [(SHOGI, Variant::Shogi, 600.0, 3), (CHU, Variant::ChuClassic, 400.0, 5)]
+        [(SHOGI, Variant::Shogi, 600.0, 3), (CHU, Variant::ChuClassic, 500.0, 5)]
     {
         let json = review(record, "--json --threads 1");
         assert_eq!(json, review(record, "--json --threads 3"));

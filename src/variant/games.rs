@@ -123,7 +123,7 @@ impl Variant {
     }
 
     /// The expected result, from 0 to 1, at a score that an engine reports. A lead of 600 in shogi,
-    /// or 400 in chu, multiplies the odds of winning by e.
+    /// or 500 in chu, multiplies the odds of winning by e.
     pub fn expected_result(self, score: Score) -> f64 {
         match plies_to_mate(score) {
             Some(_) => f64::from(score > 0),

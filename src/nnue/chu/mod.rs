@@ -22,10 +22,10 @@ impl Nnue for Chu {
         threats: FeatureGroup::features_in(Self::THREAT_GROUPS),
     };
     const THREAT_GROUPS: &[FeatureGroup] = &threats::THREAT_GROUPS;
-    const CALIBRATION: Calibration = Calibration { lowest_phase: 1228.0, highest_phase: 417.0 };
+    const CALIBRATION: Calibration = Calibration { lowest_phase: 1575.0, highest_phase: 509.0 };
     // A lead is worth the same until the board is nearly empty. Then it is often too little to win.
     const CALIBRATED_PHASES: i32 = 4;
-    const POINTS_UNIT: Score = 400;
+    const POINTS_UNIT: Score = 500;
     const XBOARD_POINTS_UNIT: Score = 300;
 
     fn embedded() -> &'static Network {
