@@ -107,11 +107,11 @@ fn under_xboard_the_win_is_a_mate_since_a_stalemate_would_draw() {
     assert!(board.is_in_check(), "{board}");
 }
 
-/// How often in 200 tries level 0 plays a move that begins with `start`.
+/// How often in 1,000 tries level 0 plays a move that begins with `start`.
 fn tally(position: &str, start: &str) -> usize {
     let lines =
-        run(format!("{}\nposition {position}\n{}", set_level(0), "go depth 9\n".repeat(200)));
-    assert_eq!(after(&lines, "bestmove").len(), 200);
+        run(format!("{}\nposition {position}\n{}", set_level(0), "go depth 9\n".repeat(1000)));
+    assert_eq!(after(&lines, "bestmove").len(), 1000);
     best_moves(&lines).iter().filter(|mv| mv.starts_with(start)).count()
 }
 
@@ -119,9 +119,9 @@ fn tally(position: &str, start: &str) -> usize {
 #[test]
 fn level_0_misses_mates_and_captures_but_finds_more_than_chance_would() {
     let mate = "sfen lnslklsnn/1r5b1/ppppPpppp/9/9/9/PPPP1PPPP/1B5R1/1NSGKGS1L b G 1";
-    assert!((12..100).contains(&tally(mate, "G*5b")));
+    assert!((45..500).contains(&tally(mate, "G*5b")));
     let free_bishop = "startpos moves 7g7f 3c3d 2g2f 2b5e";
-    assert!((40..160).contains(&tally(free_bishop, "8h5e")));
+    assert!((200..800).contains(&tally(free_bishop, "8h5e")));
 }
 
 #[test]
