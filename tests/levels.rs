@@ -118,8 +118,8 @@ fn tally(position: &str, start: &str) -> usize {
 /// Chance alone would break these bounds less than once in a million runs.
 #[test]
 fn level_0_misses_mates_and_captures_but_finds_more_than_chance_would() {
-    let mate = "sfen lnslklsnn/1r5b1/ppppPpppp/9/9/9/PPPP1PPPP/1B5R1/1NSGKGS1L b G 1";
-    assert!((45..500).contains(&tally(mate, "G*5b")));
+    let mate = "sfen lnslklsnn/7b1/ppppPpppp/9/9/9/PPPP1PPPP/1B5R1/1NSGKGS1L b Gr 1";
+    assert!((145..290).contains(&tally(mate, "G*5b")));
     let free_bishop = "startpos moves 7g7f 3c3d 2g2f 2b5e";
     assert!((200..800).contains(&tally(free_bishop, "8h5e")));
 }
