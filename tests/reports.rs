@@ -106,13 +106,13 @@ fn a_problem_with_no_attacking_king_is_solved() {
     assert_eq!(after(&run(format!("{setup}\ngo mate 100000")), "checkmate"), ["G*5b"]);
 }
 
-/// `.ci/release` searches the position itself, which takes too long here.
+/// The solver proves this mate in 15 within its share, so the test does not hang on the search's luck.
 #[test]
 fn play_sees_a_long_mate_at_full_strength_only() {
-    let setup = from("l6r1/3pks3/psn6/3Pp1p2/5P1NP/P6PK/1P+p1PSP2/6+pr1/L6NL b 2B3GSNPgl3p 129");
+    let setup =
+        from("lnks1R3/3bGR2l/1g2p2+Pp/p4+S3/1p1p2p2/2S2S2P/PP1PP4/4N1P1+b/LN1K5 b 2G3Pnl2p 125");
     let sees_mate = |level| {
-        let search = format!("{setup} G*5c 5b5c B*4d 5c6d\ngo nodes 60000");
-        let lines = run(format!("setoption name Level value {level}\n{search}"));
+        let lines = run(format!("setoption name Level value {level}\n{setup}\ngo nodes 60000"));
         lines.iter().any(|line| line.contains(" score mate "))
     };
     assert!(sees_mate(20) && !sees_mate(19));

@@ -119,10 +119,9 @@ fn analysis_follows_the_board_and_never_moves() {
 #[test]
 fn pondering_answers_pings_and_survives_a_hit_and_a_miss() {
     for hit in [true, false] {
-        // A shallow search may end without a reply to ponder on.
-        let mut engine = Engine::start("xboard\nnew\nhard\npost\nsd 8\nst 9999\ngo");
+        let mut engine = Engine::start("xboard\nnew\nhard\npost\nsd 4\nst 9999\ngo");
         engine.read_through("move");
-        let pondered = engine.read_through("8 ").pop().unwrap();
+        let pondered = engine.read_through("4 ").pop().unwrap();
         let expected = engine.ask("hint", "Hint:");
         assert!(pondered.contains(&format!(" ({expected}) ")), "{pondered}");
         engine.send("ping 1");

@@ -222,7 +222,11 @@ impl<G: Playable> Worker<'_, G> {
                 self.stack[ply].move_count = move_count + 1;
             }
             let score = match self.check_repetition(&next, ply) {
-                RepetitionCheck::Banned => continue,
+                // The table would carry a mate that rests on a ban to lines with no such ban.
+                RepetitionCheck::Banned => {
+                    best = best.max(-MAX_EVAL);
+                    continue;
+                }
                 RepetitionCheck::Settled(score) => {
                     self.stack[ply + 1].line.clear();
                     score
@@ -336,7 +340,9 @@ impl<G: Playable> Worker<'_, G> {
             score = -self.search::<false, I>(isa, next, null_window(depth));
         }
         if PV && score > parent.alpha {
-            score = -self.search::<true, I>(isa, next, parent.full(depth));
+            // Quiescence search would leave the best move with no reply to ponder on.
+            let least = i32::from(parent.ply == 0 && self.root_depth > 1);
+            score = -self.search::<true, I>(isa, next, parent.full(depth.max(least)));
         }
         self.repetitions.pop(next);
         score

@@ -115,6 +115,23 @@ fn multi_pv_gives_distinct_moves_best_first() {
     assert_eq!((lines.len(), firsts.len()), (36, 36));
 }
 
+fn assert_shallow_lines_have_a_reply<G: Playable>(rules: G::Rules) {
+    let (mut searcher, mut game) = (Searcher::new(), GameLine::new(G::start(rules)));
+    for depth in (2..=5).cycle().take(24) {
+        searcher.clear();
+        let limits = Limits { depth: Some(depth), ..Limits::default() };
+        let line = search_with(&mut searcher, Request::new(game.clone(), limits)).lines.remove(0);
+        assert!(line.moves.len() >= 2, "{line:?}");
+        game.play(line.moves[0]);
+    }
+}
+
+#[test]
+fn a_search_of_two_plies_or_more_has_a_reply_to_ponder_on() {
+    assert_shallow_lines_have_a_reply::<Shogi>(Default::default());
+    assert_shallow_lines_have_a_reply::<Chu>(LISHOGI);
+}
+
 #[test]
 fn clearing_makes_a_search_repeat_exactly() {
     let mut searcher = Searcher::new();
@@ -196,6 +213,22 @@ fn a_shorter_search_of_the_same_position_keeps_the_mate() {
     let mate = score(&mut searcher, 14);
     assert!(mate >= WON && score(&mut Searcher::new(), 1) < WON);
     assert!(score(&mut searcher, 1) >= mate);
+}
+
+#[test]
+fn a_win_by_a_repetition_ban_is_not_remembered_as_a_mate() {
+    let mut searcher = Searcher::new();
+    let mut score_of_waiting = |position: &str| {
+        let mut request = request::<Chu>(position, Default::default(), 2);
+        request.root_moves =
+            vec![request.game.position().parse_move("2l1l", Notation::Usi).unwrap()];
+        search_with(&mut searcher, request).lines[0].score
+    };
+    // The king's only safe move would bring back the first position.
+    let banned =
+        score_of_waiting("sfen 12/k11/11R/12/12/12/12/12/1R10/12/12/11K b - 1 moves 1l2l 12b12a");
+    let free = score_of_waiting("sfen k11/12/11R/12/12/12/12/12/1R10/12/12/10K1 b - 3");
+    assert!(banned >= MAX_EVAL && free < MATE - 1, "{banned} {free}");
 }
 
 #[test]
