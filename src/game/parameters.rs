@@ -117,6 +117,8 @@ parameters! {
     delta_margin = 900 in 300..=1500,
     quiescence_see = -50 in -200..=100,
 
+    /// A fraction: how much a capture's history counts in the order of moves.
+    capture_history_in_order = 64 in 0..=512,
     /// Added to a quiet check's history in the order of moves. The sum must fit an `i16`.
     check_bonus = 4000 in 0..=8000,
     /// Fractions: how much a quiet move's features count beside its history, in the order of moves

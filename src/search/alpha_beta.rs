@@ -162,7 +162,10 @@ impl<G: Playable> Worker<'_, G> {
         loop {
             // Nothing is pruned until some move is known to avoid a loss by the rules.
             let prunes = best > -MAX_EVAL;
-            if prunes && let Some(most) = self.quiet_futility(&node, node.args.depth - 1) {
+            if prunes
+                && !PV
+                && let Some(most) = self.quiet_futility(&node, node.args.depth - 1)
+            {
                 picker.keep_only_checks();
                 best = best.max(most);
             }
@@ -181,10 +184,11 @@ impl<G: Playable> Worker<'_, G> {
                 self.prefetch_after(position, mv);
             }
             quiet_moves += usize::from(!rated.noisy);
-            if prunes {
-                if quiet_moves >= self.late_move_limit(&node) {
-                    picker.skip_quiet();
-                }
+            if prunes && quiet_moves >= self.late_move_limit(&node) {
+                picker.skip_quiet();
+            }
+            // A quiet move missed on the principal variation changes the result, and such nodes are few.
+            if prunes && (!PV || rated.noisy || rated.checks) {
                 if let Some(most) = self.futility(&node, rated) {
                     if !rated.noisy {
                         // Later moves are reduced more, so they have even less hope.

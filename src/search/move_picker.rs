@@ -23,12 +23,13 @@ impl<G: MoveOrdering> PickerInputs<'_, G> {
     /// that one of those wins.
     #[inline(always)]
     fn queue_noisy<I: Isa>(self, isa: I, least_gain: Score) -> Option<Score> {
-        let Self { position, histories, queue, scratch, .. } = self;
+        let Self { position, request, histories, queue, scratch, .. } = self;
         isa.enter(
             #[inline(always)]
             move || {
                 scratch.clear();
                 position.generate::<{ stage::NOISY }, I>(isa, &mut scratch.writer());
+                let weight = request.parameters().capture_history_in_order;
                 let mut forgone = Score::MIN;
                 queue.fill(
                     scratch,
@@ -40,7 +41,7 @@ impl<G: MoveOrdering> PickerInputs<'_, G> {
                             return (0, false);
                         }
                         let prospect = 4 * gain.min(6000) - position.stake(mv) / 8;
-                        (prospect + histories.capture.score(position, mv) / 16, true)
+                        (prospect + histories.capture.score(position, mv) * weight / UNIT, true)
                     },
                 );
                 (forgone != Score::MIN).then_some(forgone)

@@ -70,10 +70,7 @@ impl<G: Playable> Worker<'_, G> {
     fn prune_by_evaluation<I: Isa>(&mut self, isa: I, node: &Node<G>) -> ControlFlow<Score> {
         let (NodeArgs { ply, depth, alpha, beta, .. }, parameters) =
             (node.args, self.request.parameters());
-        let stored = node.entry.score(ply);
-        let is_better_guess =
-            stored.abs() < MAX_EVAL && node.entry.bounds(stored > node.evaluation);
-        let guess = if is_better_guess { stored } else { node.evaluation };
+        let guess = node.entry.refine(node.evaluation);
 
         // Reverse futility: the opponent cannot win this much back in the depth left. A quiet TT
         // move shows that the lead took finding, and may not last.

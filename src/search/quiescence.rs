@@ -57,14 +57,15 @@ impl<G: Playable> Worker<'_, G> {
             return stored;
         }
         // Standing pat: some quiet move is taken to be at least as good as doing nothing.
-        if evaluation >= beta {
-            return blend_toward_beta(evaluation, beta, 1);
+        let stand_pat = if in_check { NO_EVALUATION } else { entry.refine(evaluation) };
+        if stand_pat >= beta {
+            return blend_toward_beta(stand_pat, beta, 1);
         }
         if !in_check && !entry.is_hit() && position.mate_in_one(isa).is_some() {
             return MATE - ply as Score - 1;
         }
-        let mut best = evaluation.max(ply as Score - MATE);
-        alpha = alpha.max(evaluation);
+        let mut best = stand_pat.max(ply as Score - MATE);
+        alpha = alpha.max(stand_pat);
 
         let parameters = self.request.parameters();
         let tt_move = match Self::tt_move(isa, position, entry) {

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
 
 use super::report::Bound;
 use crate::base::Score;
-use crate::base::score::{MATE, MAX_PLY, WON};
+use crate::base::score::{MATE, MAX_EVAL, MAX_PLY, WON};
 use crate::base::{memory, table_index};
 
 const WAYS: usize = 3;
@@ -83,6 +83,17 @@ impl TtEntry {
     pub fn bounds(self, from_below: bool) -> bool {
         let bound = if from_below { Bound::Lower } else { Bound::Upper };
         (self.0 >> 56) as u8 & bound as u8 != 0
+    }
+
+    /// The stored score where its bound shows `evaluation` to be out, and else `evaluation`.
+    #[inline(always)]
+    pub fn refine(self, evaluation: Score) -> Score {
+        let stored = self.score(0);
+        if stored.abs() < MAX_EVAL && self.bounds(stored > evaluation) {
+            stored
+        } else {
+            evaluation
+        }
     }
 
     /// Whether the side to move is known to win by force, with the stored move.
@@ -258,6 +269,19 @@ mod tests {
             table.store(key, 0, TtData { depth, ..DATA });
         }
         assert_eq!([1, 2, 3, 4].map(|key| table.probe(key).depth()), [5, -1, 8, 1]);
+    }
+
+    #[test]
+    fn a_bound_refines_an_evaluation_from_its_own_side_and_a_mate_never_does() {
+        let refined = |score, bound| {
+            let entry = TtEntry::new(TtData { score, bound, ..DATA }, 0, 0);
+            [-100, 100].map(|evaluation| entry.refine(evaluation))
+        };
+        assert_eq!(refined(30, Bound::Lower), [30, 100]);
+        assert_eq!(refined(30, Bound::Upper), [-100, 30]);
+        assert_eq!(refined(30, Bound::Exact), [30, 30]);
+        assert_eq!(refined(MATE - 3, Bound::Exact), [-100, 100]);
+        assert_eq!(TtEntry::default().refine(100), 100);
     }
 
     #[test]

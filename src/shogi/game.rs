@@ -2,7 +2,9 @@
 
 use super::ordering::{self, OrderingContext};
 use super::piece_square::{self, Place, piece_square};
-use super::{Gait, Kind, Move, Origin, Rules, Shogi, Square, ending, movegen, notation};
+use super::{
+    Gait, Kind, Move, Origin, Rules, Shogi, Square, ending, movegen, notation, parameters,
+};
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
     self, CorrectionClass, DirtyPieces, Game, MoveOrdering, Notation, Outcome, Parameters,
@@ -115,7 +117,7 @@ impl Game for Shogi {
 impl Searchable for Shogi {
     const TYPICAL_PLIES: u32 = 140;
     const PIECE_SQUARES: usize = piece_square::PIECE_SQUARES;
-    const PARAMETERS: &Parameters = &Parameters::COMMON;
+    const PARAMETERS: &Parameters = &parameters::PARAMETERS;
     const PREFETCH_TT: bool = true;
     const BENCH_POSITIONS: &str = include_str!("bench.sfen");
 

@@ -16,6 +16,7 @@ mod moves;
 mod notation;
 mod ordering;
 mod pair;
+mod parameters;
 mod piece;
 pub mod piece_square;
 mod position;
