@@ -90,7 +90,11 @@ impl<G: Playable> Worker<'_, G> {
         let is_decisive = (DECISIVE_LEAD..WON).contains(&lead);
         let earned = self.nodes * if is_decisive { DECISIVE_FACTOR } else { 1 };
         let own = (earned / QUESTION_SHARE + LEAST_BURST).saturating_sub(question.nodes);
-        let common = (earned / TOTAL_SHARE + 4 * LEAST_BURST).saturating_sub(search.nodes);
+        let mut common = (earned / TOTAL_SHARE + 4 * LEAST_BURST).saturating_sub(search.nodes);
+        // Questions about the opponent's mates must not crowd out the first look for our own.
+        if question.nodes == 0 && position.side() == self.request.game.position().side() {
+            common = common.max(LEAST_BURST);
+        }
         // Each burst starts by walking back down the tree, so a short one would be wasted.
         let nodes =
             Some(own.min(common)).filter(|&it| it >= LEAST_BURST.max(question.nodes / 4))?;

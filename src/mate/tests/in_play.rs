@@ -75,6 +75,14 @@ fn shogi_line(text: &str) -> GameLine<Shogi> {
 }
 
 #[test]
+fn a_mate_is_kept_when_the_first_iteration_often_changes_its_move() {
+    let sfen = "2+N3knl/2GGS1s2/pp1+N2ppb/2g2r2p/P2p2L2/4P1PPP/1P1PKP3/4S4/L1+p5+r w G3Pbsnl 1";
+    let (mut searcher, game) = (Searcher::new(), shogi_line(sfen));
+    let plies = best_line(&mut searcher, &game, 5000, true).mate_in().expect("there is a mate");
+    assert_played_out(&mut searcher, game, plies);
+}
+
+#[test]
 fn a_move_that_draws_by_repetition_is_not_refuted() {
     let sfen = "l7l/2+P+N2gk1/p2S1g1p1/8p/5PpP1/P2P+bp2P/1Pp3P2/1G2PN1R1/L1b+p1K1NL w R2Pg3sn 1";
     let cycle = "3b4b 7b8b 4b3b 8b7b ";
