@@ -40,8 +40,8 @@ impl Nnue for Shogi {
     };
     const THREAT_GROUPS: &[FeatureGroup] = &threats::THREAT_GROUPS;
     const CALIBRATION: Calibration = Calibration { lowest_phase: 420.0, highest_phase: 420.0 };
-    /// What shogi GUIs assume.
     const CALIBRATED_PHASES: i32 = PHASES;
+    /// What shogi GUIs assume.
     const POINTS_UNIT: Score = 600;
     const XBOARD_POINTS_UNIT: Score = 600;
 
