@@ -10,7 +10,7 @@ use crate::base::isa::Plain;
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
     self, CorrectionClass, DirtyPieces, Game, MoveOrdering, Notation, Outcome, Parameters,
-    PieceNames, PieceSquare, PositionError, Repetition, Searchable,
+    PieceNames, PieceSquare, Policy, PositionError, Repetition, Searchable,
 };
 
 const BOARD_SQUARES: usize = square::SIZE * square::SIZE;
@@ -243,6 +243,9 @@ impl MoveOrdering for Chu {
     const HISTORY_INDICES: usize = Piece::KINDS * BOARD_SQUARES;
     const CONTINUATION_INDICES: usize = Piece::HISTORY_GROUPS * BOARD_SQUARES;
     const MOVE_FEATURES: usize = ordering::MOVE_FEATURES;
+    #[cfg(any(test, feature = "tune"))]
+    const MOVE_PLACES: usize = ordering::MOVE_PLACES;
+    const POLICY: Policy<'static> = Policy::new(include_bytes!("policy.bin"));
 
     type OrderingContext = ordering::OrderingContext;
 
@@ -264,6 +267,11 @@ impl MoveOrdering for Chu {
     #[inline(always)]
     fn move_features(&self, context: &Self::OrderingContext, mv: Move) -> [usize; 4] {
         context.move_features(self, mv)
+    }
+
+    #[inline(always)]
+    fn move_places(&self, mv: Move) -> [usize; 2] {
+        ordering::move_places(self, mv)
     }
 
     /// Ignores blockers and discovered checks.

@@ -11,6 +11,7 @@ use super::position::Chu;
 use super::rank_pair::RankPair;
 use super::square::{SIZE, SQUARES, Square};
 use super::star;
+use crate::base::table::table;
 use crate::base::{Colour, Isa};
 
 /// The values of a king feature: the destination's distance from the king, and whether the move
@@ -22,6 +23,11 @@ const ORIGIN: usize = DESTINATION + Piece::THREAT_GROUPS * STATES * 4;
 const THEIR_KING: usize = ORIGIN + Piece::THREAT_GROUPS * STATES * 2;
 const OUR_KING: usize = THEIR_KING + Piece::THREAT_GROUPS * KING_FEATURES;
 pub const MOVE_FEATURES: usize = OUR_KING + Piece::THREAT_GROUPS * KING_FEATURES * 2;
+
+/// A square's rank, and its file from the middle.
+const PLACES: usize = SIZE * SIZE / 2;
+#[cfg(any(test, feature = "tune"))]
+pub const MOVE_PLACES: usize = 2 * Piece::KINDS * PLACES;
 
 #[derive(Clone, Copy)]
 pub struct OrderingContext {
@@ -114,6 +120,18 @@ impl OrderingContext {
     }
 }
 
+#[inline(always)]
+pub fn move_places(position: &Chu, mv: Move) -> [usize; 2] {
+    static PLACE: [[u8; 256]; 2] = table!(colour in 2 => table!(index in 256 => {
+        let square = Square::from_index(index % SQUARES);
+        let file = (2 * square.column()).abs_diff(SIZE - 1) / 2;
+        (SIZE / 2 * square.ranks_ahead(Colour::BOTH[colour]) + file) as u8
+    }));
+    let first = 2 * PLACES * position.piece_on(mv.from()).kind();
+    let place = |square: Square| usize::from(PLACE[position.side][square.index()]);
+    [first + place(mv.to()), first + PLACES + place(mv.from())]
+}
+
 /// The pieces of [`Tier::Top`], of both sides.
 #[inline(always)]
 fn top_tier_pieces<I: Isa>(isa: I, position: &Chu) -> Bitboard {
@@ -162,5 +180,18 @@ mod tests {
         assert_eq!(["7k9k", "7k7c", "2k2j", "7k8k"].map(threat), [2, 2, 1, 0]);
         let is_out_of_reach = |text| context.is_out_of_reach(read(text));
         assert_eq!(["7k9k", "2k3j"].map(is_out_of_reach), [false, true]);
+    }
+
+    #[test]
+    fn places_tell_moves_apart_but_not_colours_or_wings() {
+        let places = |side, text| {
+            let sfen = format!("k11/12/1r8r1/12/12/12/12/12/12/1R3B4R1/12/K11 {side} - 1");
+            let position = Chu::from_text(&sfen, Notation::Usi, Default::default()).unwrap();
+            move_places(&position, position.parse_move(text, Notation::Usi).unwrap())
+        };
+        let [to, from] = places("b", "2j2g");
+        assert_eq!([places("b", "11j11g"), places("w", "2c2f")], [[to, from]; 2]);
+        assert_eq!(places("b", "2j3j")[1], from);
+        assert!(![places("b", "2j2h")[0], places("b", "7j10g")[0], from].contains(&to));
     }
 }

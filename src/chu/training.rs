@@ -15,6 +15,8 @@ impl Training for Chu {
     const HALF_WEIGHT_VOLATILITY: f32 = 0.005;
     const HIDDEN_RATE_SCALE: f32 = 0.02;
     const HIDDEN_PENALTY_SCALE: f32 = 0.15;
+    #[cfg(any(test, feature = "tune"))]
+    const POLICY_MARGIN: Score = 100;
     const RANDOM_PLIES: RangeInclusive<usize> = 8..=60;
 
     fn material(kind: usize) -> Score {

@@ -8,6 +8,8 @@ mod convert;
 mod datagen;
 mod generation;
 mod perft;
+#[cfg(feature = "tune")]
+mod policy;
 mod progress;
 mod review;
 mod setup;
@@ -74,6 +76,9 @@ enum Command {
     /// Tune the parameters of the search by self-play
     #[cfg(feature = "tune")]
     Tune(tune::Args),
+    /// Train the policy that orders quiet moves, by self-play
+    #[cfg(feature = "tune")]
+    Policy(policy::Args),
 }
 
 /// The `shishi` program.
@@ -109,6 +114,8 @@ fn run(cli: Cli) -> CommandResult {
         Some(Command::Calibrate(args)) => calibrate::run(args),
         #[cfg(feature = "tune")]
         Some(Command::Tune(args)) => tune::run(args),
+        #[cfg(feature = "tune")]
+        Some(Command::Policy(args)) => policy::run(args),
         None => crate::protocol::serve(),
     }
 }

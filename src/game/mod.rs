@@ -4,7 +4,7 @@
 //! |---|---|
 //! | [`Game`] | The rules: positions, move generation, endings and notation |
 //! | [`Searchable`] | Checks, static exchange evaluation (SEE), null moves, repetition and the search's [`Parameters`] |
-//! | [`MoveOrdering`] | How the history tables index a move |
+//! | [`MoveOrdering`] | How the history tables and the [`Policy`] index a move |
 //! | [`Mating`] | Checks and defences, for the mate solver |
 //! | [`Disputes`] | Legal moves that a referee may rule against |
 //! | `Training` | Settings for self-play and training |
@@ -22,6 +22,7 @@ mod parameters;
 pub mod perft;
 mod piece;
 mod piece_square;
+mod policy;
 #[cfg(test)]
 pub mod properties;
 mod rules;
@@ -42,6 +43,7 @@ pub use outcome::{Outcome, Reason};
 pub use parameters::{Parameters, UNIT};
 pub use piece::{Piece, PieceKind, PieceNames};
 pub use piece_square::{DirtyPieces, PieceSquare};
+pub use policy::Policy;
 pub use rules::{Game, stage};
 pub use search::{CorrectionClass, Repetition, Searchable};
 pub use setup::{SetupError, parse_position};

@@ -1,9 +1,9 @@
 //! What move ordering needs of a game.
 
-use super::Searchable;
+use super::{Policy, Searchable};
 use crate::base::{Isa, Score};
 
-/// Indexes moves for the history tables, and answers cheap questions about them.
+/// Indexes moves for the history tables and the policy, and answers cheap questions about them.
 pub trait MoveOrdering: Searchable {
     /// Every [`history_index`](Self::history_index) is below this.
     const HISTORY_INDICES: usize;
@@ -11,6 +11,12 @@ pub trait MoveOrdering: Searchable {
     const CONTINUATION_INDICES: usize;
     /// Every one of the [`move_features`](Self::move_features) is below this.
     const MOVE_FEATURES: usize;
+    /// Every one of the [`move_places`](Self::move_places) is below this.
+    #[cfg(any(test, feature = "tune"))]
+    const MOVE_PLACES: usize;
+    /// The policy in the program. It was trained with these features and places, so a change to
+    /// either needs a new one.
+    const POLICY: Policy<'static>;
 
     /// The attack maps of one position, worked out once for all its quiet moves.
     type OrderingContext: Copy;
@@ -27,6 +33,10 @@ pub trait MoveOrdering: Searchable {
     /// Indexes a quiet move by its circumstances, such as what it flees and what it threatens. The
     /// search keeps a history of each, and so can rank moves that it has never tried.
     fn move_features(&self, context: &Self::OrderingContext, mv: Self::Move) -> [usize; 4];
+
+    /// Indexes a move by its piece with its destination, and with its origin, whatever its colour
+    /// and wing.
+    fn move_places(&self, mv: Self::Move) -> [usize; 2];
 
     /// A quick guess at whether a legal move gives check, which is quicker still with a context.
     /// It only favours moves in the search.

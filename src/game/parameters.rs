@@ -65,6 +65,9 @@ parameters! {
 
     /// A fraction: how many quiet moves an improving node tries at depth 1.
     late_moves = 5120 in 3072..=12288,
+    /// How far a quiet move's score in the order may trail the first one's.
+    order_pruning = 11000 in 2000..=20000,
+    order_pruning_growth = 4000 in 1500..=8000,
     /// Continuation history for each ply, below which a quiet move is left out.
     history_pruning = 4500 in 1000..=9000,
     futility = 150 in 0..=400,
@@ -121,9 +124,11 @@ parameters! {
     capture_history_in_order = 64 in 0..=512,
     /// Added to a quiet check's history in the order of moves. The sum must fit an `i16`.
     check_bonus = 4000 in 0..=8000,
+    /// A fraction: how much continuation history counts beside the main history in that order.
+    continuation_in_order = 640 in 0..=2048,
     /// Fractions: how much a quiet move's features count beside its history, in the order of moves
     /// and in reductions.
-    move_features_in_order = 1360 in 512..=2560,
+    move_features_in_order = 640 in 0..=2048,
     move_features_in_reduction = 512 in 0..=1536,
     /// A quiet move may lower the evaluation this much without blame, since it gives up the turn.
     tempo = 40 in 0..=120,
@@ -132,7 +137,7 @@ parameters! {
     /// For a reduced move that had to be searched again.
     history_after_reduction = 400 in 0..=1000,
     /// Fractions of the bonus: for a move tried in vain, and one that cut off from the table.
-    history_penalty = 1024 in 512..=2048,
+    history_penalty = 1400 in 512..=2048,
     history_tt_cutoff = 512 in 0..=1024,
     /// Fractions of the bonus for a move that no reply could answer: for each ply above the
     /// fourth, and for each sign that this came as a surprise.

@@ -106,6 +106,7 @@ fn the_ordering_context_is_true_to_the_moves<G: MoveOrdering>(position: &G, sfen
             position.move_features(&context, mv).iter().all(|&feature| feature < G::MOVE_FEATURES),
             "{sfen}"
         );
+        assert!(position.move_places(mv).iter().all(|&place| place < G::MOVE_PLACES), "{sfen}");
         let is_lost = !position.see_ge(Plain, mv, 0);
         assert!(!(is_lost && G::is_out_of_reach(&context, mv)), "{sfen}");
     }

@@ -26,6 +26,9 @@ pub trait Training: Game {
     /// Scales the regularisation for hidden neurons, whose weights move the score less than linear
     /// ones do. Long games are fewer and easier to overfit, so they need more.
     const HIDDEN_PENALTY_SCALE: f32;
+    /// The policy learns nothing from a move that scores this far below the best.
+    #[cfg(any(test, feature = "tune"))]
+    const POLICY_MARGIN: Score;
     /// The length of the random opening, which keeps games too unlike for a network to memorise.
     const RANDOM_PLIES: RangeInclusive<usize>;
 

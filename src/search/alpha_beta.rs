@@ -158,6 +158,8 @@ impl<G: Playable> Worker<'_, G> {
         // If a singular move fails, the one that replaces it matters as much.
         node.args.depth += i32::from(extension > 0);
         self.stack[ply].ordering = None;
+        #[cfg(any(test, feature = "tune"))]
+        let sample = self.take_sample(isa, &node);
 
         loop {
             // Nothing is pruned until some move is known to avoid a loss by the rules.
@@ -175,6 +177,10 @@ impl<G: Playable> Worker<'_, G> {
             };
             // Out of check most moves are safe, and that test can wait until after the pruning.
             if Some(mv) == excluded || node.in_check && !position.is_safe(isa, mv, true) {
+                continue;
+            }
+            if prunes && !PV && picker.gave_queued_quiet() && self.trails_too_far(&node) {
+                picker.skip_quiet();
                 continue;
             }
             let rated = self.rate_move(&node, mv, move_count + 1);
@@ -264,6 +270,8 @@ impl<G: Playable> Worker<'_, G> {
             }
         }
 
+        #[cfg(any(test, feature = "tune"))]
+        self.send_sample(sample, ply);
         if best == -INFINITE {
             // Having no move loses in both games.
             return if excluded.is_some() { node.args.alpha } else { ply as Score - MATE };

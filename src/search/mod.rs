@@ -9,10 +9,11 @@
 //! | `node_pruning` | TT cutoffs, reverse futility, razoring, null move, ProbCut |
 //! | `extensions` | Singular extensions, hindsight, internal iterative reduction |
 //! | `reductions` | Late move reductions (LMR) |
-//! | `move_pruning` | Late move pruning, and pruning by futility, history and SEE |
+//! | `move_pruning` | Late move pruning, and pruning by the order, futility, history and SEE |
 //! | `quiescence` | Quiescence search |
 //! | `finishing` | What a won position adds to the evaluation |
-//! | `move_picker`, `history/`, `history_updates` | Move ordering, and correction history |
+//! | `move_picker`, `quiet_order`, `history/`, `history_updates` | Move ordering, and correction history |
+//! | `sampling` | Nodes to train the policy on, in a build for tuning |
 //! | `tt`, `eval_cache` | The transposition table, and each thread's cache of evaluations |
 //! | `time/` | Time management |
 //!
@@ -34,10 +35,13 @@ mod node_pruning;
 mod playable;
 mod pv;
 mod quiescence;
+mod quiet_order;
 mod reductions;
 mod repetition;
 mod report;
 mod request;
+#[cfg(any(test, feature = "tune"))]
+mod sampling;
 mod scan;
 mod searcher;
 #[cfg(test)]
@@ -51,6 +55,8 @@ mod worker;
 pub use playable::Playable;
 pub use report::{Bound, PvLine, Report};
 pub use request::Request;
+#[cfg(any(test, feature = "tune"))]
+pub use sampling::SampledNode;
 pub use searcher::Searcher;
 pub use threads::STACK_BYTES;
 pub use time::{Clock, Control, LagMeter, Limits, StopSignal};

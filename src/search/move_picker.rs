@@ -3,6 +3,7 @@
 
 use super::history::{Histories, PreviousMoves};
 use super::move_queue::MoveQueue;
+use super::quiet_order::QuietOrder;
 use super::request::Request;
 use crate::base::{Isa, MoveList, MoveWord, Score};
 use crate::game::{MoveOrdering, UNIT, stage};
@@ -66,34 +67,30 @@ impl<G: MoveOrdering> PickerInputs<'_, G> {
                         len += usize::from(position.may_check(None, moves[index]));
                     }
                 }
+                let (moves, parameters) = (&scratch[..len], request.parameters());
+                let rows = histories.quiet.rows(position, previous_moves);
                 // Checks and evasions are too few to pay for an ordering context.
                 let is_short = only_checks || position.in_check(isa);
-                let scores = histories.quiet.rows(position, previous_moves);
                 if !is_short {
                     // The rows arrive while the context is worked out.
-                    scores.prefetch();
+                    rows.prefetch();
                     *ordering = position.ordering_context(isa);
                 }
-                let parameters = request.parameters();
-                let bonus = |checks| parameters.check_bonus * i32::from(checks);
                 match ordering.as_ref().filter(|_| !is_short) {
-                    Some(ordering) => queue.fill(
-                        &scratch[..len],
-                        #[inline(always)]
-                        |mv| {
-                            let move_features =
-                                histories.move_features.score(position, ordering, mv);
-                            let score = scores.score(position, mv)
-                                + bonus(position.may_check(Some(ordering), mv))
-                                + move_features * parameters.move_features_in_order / UNIT;
-                            (score.clamp(-0x7fff, 0x7fff), true)
-                        },
-                    ),
+                    Some(context) => {
+                        let order = QuietOrder { position, context, histories, rows, parameters };
+                        queue.fill(
+                            moves,
+                            #[inline(always)]
+                            |mv| (order.queue_score(G::POLICY, mv), true),
+                        );
+                    }
                     None => queue.fill(
-                        &scratch[..len],
+                        moves,
                         #[inline(always)]
                         |mv| {
-                            (scores.score(position, mv) + bonus(position.may_check(None, mv)), true)
+                            let checks = i32::from(position.may_check(None, mv));
+                            (rows.score(position, mv) + parameters.check_bonus * checks, true)
                         },
                     ),
                 }
@@ -197,6 +194,12 @@ impl<M: MoveWord> MovePicker<M> {
             Stage::Quiet | Stage::QuietChecks => self.wants_quiet,
             _ => false,
         }
+    }
+
+    /// Whether the last move came from the queue of quiet ones.
+    #[inline(always)]
+    pub fn gave_queued_quiet(&self) -> bool {
+        matches!(self.stage, Stage::Quiet | Stage::QuietChecks)
     }
 
     /// Whether the last move is known not to lose material.

@@ -1,7 +1,8 @@
-//! Which moves need no search: late move pruning, and pruning by futility, history and SEE.
+//! Which moves need no search: late move pruning, and pruning by the order, futility, history and SEE.
 
 use super::node::Node;
 use super::playable::Playable;
+use super::quiet_order::QUEUE_GRAIN;
 use super::reductions::RatedMove;
 use super::worker::Worker;
 use crate::base::score::MAX_EVAL;
@@ -18,6 +19,15 @@ impl<G: Playable> Worker<'_, G> {
         let depth = node.args.depth;
         let moves = self.request.parameters().late_moves * (3 + depth * depth) / (4 * UNIT);
         (moves >> u8::from(!node.improving)) as usize
+    }
+
+    /// Pruning by the order: whether the quiet move just taken from the queue is so much less likely
+    /// than the first that it and the rest can go. Checks and evasions alone are too roughly rated.
+    #[inline(always)]
+    pub fn trails_too_far(&self, node: &Node<G>) -> bool {
+        let (own, parameters) = (&self.stack[node.args.ply], self.request.parameters());
+        let most = parameters.order_pruning + parameters.order_pruning_growth * node.args.depth;
+        own.ordering.is_some() && own.queue.shortfall() * QUEUE_GRAIN > most
     }
 
     /// Futility: the most that a quiet move could score in a search of this depth, if that is too

@@ -16,6 +16,8 @@ pub struct MoveQueue {
     ceiling: u32,
     /// The next key to be taken, or 0 until it is found. `fill` finds the first on its way.
     next: u32,
+    /// The highest key of all.
+    first: u32,
 }
 
 impl MoveQueue {
@@ -36,6 +38,7 @@ impl MoveQueue {
         }
         keys[len..len + LANES].fill(0);
         (self.chunks, self.left, self.ceiling, self.next) = (len.div_ceil(LANES), len, 0, first);
+        self.first = first;
     }
 
     /// Drops the moves yet to be taken that `keep` refuses.
@@ -55,6 +58,12 @@ impl MoveQueue {
         let mv = self.peek(isa)?;
         (self.left, self.ceiling, self.next) = (self.left - 1, self.next, 0);
         Some(mv)
+    }
+
+    /// How far the score of the move last taken is below the highest.
+    #[inline(always)]
+    pub fn shortfall(&self) -> i32 {
+        (self.first >> 16) as i32 - (self.ceiling >> 16) as i32
     }
 
     #[inline(always)]
@@ -91,6 +100,15 @@ mod tests {
                 assert_eq!(taken.collect::<Vec<u16>>(), moves, "{set}");
             }
         }
+    }
+
+    #[test]
+    fn the_shortfall_is_from_the_highest_score_even_once_that_move_is_dropped() {
+        let mut queue = MoveQueue::default();
+        queue.fill(&[1_u16, 2, 3, 4], |word| ([-700, 50, 300, 299][usize::from(word) - 1], true));
+        queue.retain(|word: u16| word != 3);
+        let shortfalls = [(); 3].map(|()| queue.take::<u16, _>(Plain).map(|_| queue.shortfall()));
+        assert_eq!(shortfalls, [1, 250, 1000].map(Some));
     }
 
     #[test]

@@ -21,6 +21,9 @@ pub struct Request<G: Game> {
     pub uses_solver: bool,
     #[cfg(any(test, feature = "tune"))]
     pub parameters: Parameters,
+    /// Gets a few of the search's nodes, to train the policy on.
+    #[cfg(any(test, feature = "tune"))]
+    pub samples: Option<std::sync::mpsc::Sender<super::SampledNode<G>>>,
 }
 
 impl<G: Searchable> Request<G> {
@@ -42,6 +45,8 @@ impl<G: Searchable> Request<G> {
             uses_solver: false,
             #[cfg(any(test, feature = "tune"))]
             parameters: *G::PARAMETERS,
+            #[cfg(any(test, feature = "tune"))]
+            samples: None,
         }
     }
 

@@ -92,6 +92,25 @@ impl Searcher {
         AccumulatorStack::new(self.network.as_deref()).evaluate(Plain, position, 0)
     }
 
+    /// Searches each of a node's moves to `depth`, and gives the scores that are within `margin` of
+    /// the best.
+    #[cfg(any(test, feature = "tune"))]
+    pub fn score_moves<G: Playable>(
+        &mut self,
+        node: &super::SampledNode<G>,
+        depth: i32,
+        margin: Score,
+    ) -> Vec<Option<Score>> {
+        self.is_fresh = false;
+        self.tt.begin_search();
+        let moves = node.moves.iter().map(|&(mv, _)| mv).collect();
+        let game = crate::game::GameLine::new(node.position);
+        let (request, control) = (Request::among(game, moves, Default::default()), Control::new());
+        let data = ThreadData::fit::<G>(&mut self.data).expect("out of memory");
+        Worker::new(&request, &control, None, &self.tt, self.network.as_deref(), data)
+            .score_root_moves(depth, margin)
+    }
+
     /// Forgets all earlier searches. The threads share the work.
     pub fn clear(&mut self) {
         if std::mem::replace(&mut self.is_fresh, true) {

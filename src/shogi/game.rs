@@ -8,7 +8,7 @@ use super::{
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
     self, CorrectionClass, DirtyPieces, Game, MoveOrdering, Notation, Outcome, Parameters,
-    PieceKind, PieceNames, PieceSquare, PositionError, Repetition, Searchable,
+    PieceKind, PieceNames, PieceSquare, Policy, PositionError, Repetition, Searchable,
 };
 
 impl Game for Shogi {
@@ -239,6 +239,9 @@ impl MoveOrdering for Shogi {
     const HISTORY_INDICES: usize = (Kind::COUNT + Kind::IN_HAND.len()) * Square::COUNT;
     const CONTINUATION_INDICES: usize = Gait::COUNT * Square::COUNT;
     const MOVE_FEATURES: usize = ordering::MOVE_FEATURES;
+    #[cfg(any(test, feature = "tune"))]
+    const MOVE_PLACES: usize = ordering::MOVE_PLACES;
+    const POLICY: Policy<'static> = Policy::new(include_bytes!("policy.bin"));
 
     type OrderingContext = OrderingContext;
 
@@ -261,6 +264,11 @@ impl MoveOrdering for Shogi {
     #[inline(always)]
     fn move_features(&self, context: &OrderingContext, mv: Move) -> [usize; 4] {
         context.move_features(self, mv)
+    }
+
+    #[inline(always)]
+    fn move_places(&self, mv: Move) -> [usize; 2] {
+        ordering::move_places(self, mv)
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 
 use super::{AttackMap, Bitboard, Gait, Kind, Move, Origin, Pair, Shogi, Square, attacks};
 use crate::base::table::table;
-use crate::base::{Isa, Score};
+use crate::base::{Colour, Isa, Score};
 
 /// A move's role is the gait that it arrives with, or for a drop, comes after those.
 const ROLES: usize = Gait::COUNT + Kind::IN_HAND.len();
@@ -18,6 +18,11 @@ const DEPARTURES: usize = LANDINGS + ROLES * STATES * 3;
 const ATTACKS: usize = DEPARTURES + ROLES * STATES * 2 * 2;
 const DEFENCES: usize = ATTACKS + ROLES * OFFSETS * 2;
 pub const MOVE_FEATURES: usize = DEFENCES + ROLES * OFFSETS * 2;
+
+/// A square's rank and its file from the middle, or last, a hand.
+const PLACES: usize = 9 * 5 + 1;
+#[cfg(any(test, feature = "tune"))]
+pub const MOVE_PLACES: usize = 2 * ROLES * PLACES;
 
 #[derive(Clone, Copy)]
 pub struct OrderingContext {
@@ -161,6 +166,23 @@ impl OrderingContext {
     }
 }
 
+#[inline(always)]
+pub fn move_places(position: &Shogi, mv: Move) -> [usize; 2] {
+    /// By a move's [origin index](Move::origin_index), which for a square is its own.
+    static PLACE: [[u8; 128]; 2] = table!(colour in 2 => table!(index in 128 => {
+        let place = match Square::try_new(index) {
+            Some(square) => {
+                5 * square.seen_by(Colour::BOTH[colour]).row() + square.column().abs_diff(4)
+            }
+            None => PLACES - 1,
+        };
+        place as u8
+    }));
+    let role = position.arrival(mv).gait() as usize + Gait::COUNT * usize::from(mv.is_drop());
+    let place = |index: usize| 2 * PLACES * role + usize::from(PLACE[position.side][index]);
+    [place(mv.to().index()), PLACES + place(mv.origin_index())]
+}
+
 /// By gait, where a piece of the side to move would attack `king`.
 #[inline(always)]
 fn checking_squares(position: &Shogi, king: Square) -> [Bitboard; Gait::COUNT] {
@@ -183,7 +205,7 @@ mod tests {
     use super::*;
     use crate::base::isa::Plain;
     use crate::game::properties::random_positions;
-    use crate::game::{Game, MoveOrdering, Searchable};
+    use crate::game::{Game, MoveOrdering, Notation, Searchable};
 
     #[test]
     fn it_finds_the_same_checks_as_the_position() {
@@ -209,5 +231,19 @@ mod tests {
             }
         }
         assert!(mistaken < evident / 50, "{mistaken} of {evident}");
+    }
+
+    #[test]
+    fn places_tell_a_drop_from_a_move_but_not_colours_or_wings() {
+        let places = |side, text| {
+            let sfen = format!("4k4/9/1p5p1/9/9/9/1P5P1/9/4K4 {side} Gg 1");
+            let position = Shogi::from_text(&sfen, Notation::Usi, Default::default()).unwrap();
+            move_places(&position, position.parse_move(text, Notation::Usi).unwrap())
+        };
+        let [to, from] = places("b", "2g2f");
+        assert_eq!([places("b", "8g8f"), places("w", "2c2d")], [[to, from]; 2]);
+        assert_eq!(places("b", "G*2f"), places("w", "G*8d"));
+        assert_ne!(places("b", "G*5h")[0], places("b", "5i5h")[0]);
+        assert!(![places("b", "G*2f")[0], from].contains(&to));
     }
 }

@@ -13,6 +13,8 @@ impl Training for Shogi {
     const HALF_WEIGHT_VOLATILITY: f32 = 0.01;
     const HIDDEN_RATE_SCALE: f32 = 0.1;
     const HIDDEN_PENALTY_SCALE: f32 = 0.03;
+    #[cfg(any(test, feature = "tune"))]
+    const POLICY_MARGIN: Score = 250;
     const RANDOM_PLIES: RangeInclusive<usize> = 6..=24;
 
     fn material(kind: usize) -> Score {

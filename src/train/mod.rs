@@ -10,6 +10,8 @@ pub mod generation;
 pub mod labels;
 mod model;
 mod optimiser;
+#[cfg(any(test, feature = "tune"))]
+pub mod policy;
 mod samples;
 pub mod self_play;
 #[cfg(any(test, feature = "tune"))]

@@ -127,7 +127,7 @@ impl SelfPlay {
         }
     }
 
-    fn request<G: Trainable>(&self, line: &GameLine<G>) -> Request<G> {
+    pub fn request<G: Trainable>(&self, line: &GameLine<G>) -> Request<G> {
         let nodes = u64::from(self.nodes);
         let limits = Limits {
             soft_nodes: Some(nodes),

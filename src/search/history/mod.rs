@@ -12,7 +12,7 @@ pub use correction::{CORRECTION_GRAIN, CorrectionIndices, CorrectionKeys};
 pub use gravity::HISTORY_LIMIT;
 use move_features::MoveFeatureHistory;
 use quiet::QuietHistory;
-pub use quiet::{Continuation, PreviousMoves, QuietEntries};
+pub use quiet::{Continuation, PreviousMoves, QuietEntries, QuietRows};
 
 use super::playable::Playable;
 

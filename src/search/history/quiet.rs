@@ -56,7 +56,12 @@ impl QuietRows<'_> {
     /// The sum of three entries.
     #[inline(always)]
     pub fn score<G: MoveOrdering>(&self, position: &G, mv: G::Move) -> i32 {
-        i32::from(self.main[position.history_index(mv)]) + self.continuation(position, mv)
+        self.main(position, mv) + self.continuation(position, mv)
+    }
+
+    #[inline(always)]
+    pub fn main<G: MoveOrdering>(&self, position: &G, mv: G::Move) -> i32 {
+        self.main[position.history_index(mv)].into()
     }
 
     /// The two of them that depend on the moves before.

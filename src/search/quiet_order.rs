@@ -1,0 +1,36 @@
+//! The order of a node's quiet moves: what the histories have learnt in this game, and what the
+//! policy knew before it.
+
+use super::history::{Histories, QuietRows};
+use crate::game::{MoveOrdering, Parameters, Policy, UNIT};
+
+/// Scores are divided by this, to fit the queue's 16 bits.
+pub const QUEUE_GRAIN: i32 = 4;
+
+pub struct QuietOrder<'a, G: MoveOrdering> {
+    pub position: &'a G,
+    pub context: &'a G::OrderingContext,
+    pub histories: &'a Histories,
+    pub rows: QuietRows<'a>,
+    pub parameters: &'a Parameters,
+}
+
+impl<G: MoveOrdering> QuietOrder<'_, G> {
+    /// A move's score without the policy.
+    #[inline(always)]
+    pub fn history(&self, mv: G::Move) -> i32 {
+        let Self { position, context, histories, ref rows, parameters } = *self;
+        let continuation = rows.continuation(position, mv) * parameters.continuation_in_order;
+        let move_features = histories.move_features.score(position, context, mv)
+            * parameters.move_features_in_order;
+        rows.main(position, mv)
+            + ((continuation + move_features) >> UNIT.ilog2())
+            + parameters.check_bonus * i32::from(position.may_check(Some(context), mv))
+    }
+
+    #[inline(always)]
+    pub fn queue_score(&self, policy: Policy, mv: G::Move) -> i32 {
+        let score = self.history(mv) + policy.rate(self.position, self.context, mv);
+        (score >> QUEUE_GRAIN.ilog2()).clamp(-0x7fff, 0x7fff)
+    }
+}
