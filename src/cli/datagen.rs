@@ -47,6 +47,14 @@ pub struct PlayArgs {
     pub seed: u64,
 }
 
+impl PlayArgs {
+    /// With the embedded network, and each rule set in turn.
+    pub fn self_play(self) -> SelfPlay {
+        let Self { games, nodes, seed, .. } = self;
+        SelfPlay { seed, games, nodes, rule_set: None, network: None }
+    }
+}
+
 pub fn run(args: Args) -> CommandResult {
     let game = args.play.game.game;
     let chosen = args.rules.as_ref().map(|name| RULE_SET.with(game.into(), name));
@@ -58,8 +66,7 @@ pub fn run(args: Args) -> CommandResult {
 
 fn run_for<G: Trainable>(args: &Args, rule_set: Option<u8>) -> CommandResult {
     let network = args.eval_file.as_deref().map(Network::load_for::<G>).transpose()?.map(Arc::new);
-    let PlayArgs { games, nodes, seed, .. } = args.play;
-    let run = SelfPlay { seed, games, nodes, rule_set, network };
+    let run = SelfPlay { rule_set, network, ..args.play.self_play() };
     let summary =
         args.threads.pool()?.install(|| run.run::<G>(&args.output, &progress_bar("games")))?;
     Ok(writeln!(io::stdout(), "{} games {} positions", summary.games, summary.positions)?)

@@ -8,20 +8,18 @@ use super::progress::progress_bar;
 use super::shared::{CommandResult, ThreadArgs};
 use crate::base::file;
 use crate::game::Policy;
-use crate::train::policy::{collect, fit, hit_rates};
-use crate::train::self_play::SelfPlay;
+use crate::train::policy::{QUICK_NODES, collect, fit, hit_rates};
 use crate::train::trainable::Trainable;
 use crate::variant::with_game;
 
 /// One game in this many is held out.
 const HELD_OUT: usize = 25;
-/// The nodes are kept in memory.
-const MAX_GAMES: i64 = 10_000;
+/// The sampled nodes are kept in memory, and their number goes with this product.
+const MAX_GAMES_TIMES_NODES: u32 = 50_000_000;
 const TRIES: [usize; 4] = [1, 3, 6, 12];
 
 #[derive(clap::Args)]
 #[command(mut_arg("nodes", |nodes| nodes.default_value("5000").help("The nodes for each search that is sampled")))]
-#[command(mut_arg("games", |games| games.value_parser(clap::value_parser!(u32).range(2..=MAX_GAMES))))]
 pub struct Args {
     /// The policy to write. It must not exist yet
     #[arg(long, value_name = "FILE")]
@@ -42,8 +40,11 @@ fn run_for<G: Trainable>(args: &Args) -> CommandResult {
         return Err(naming(io::Error::other("exists already; give another name")).into());
     }
     file::check_replaceable(&args.output).map_err(naming)?;
-    let PlayArgs { games, nodes, seed, .. } = args.play;
-    let run = SelfPlay { seed, games, nodes, rule_set: None, network: None };
+    let run = args.play.self_play();
+    let most = MAX_GAMES_TIMES_NODES / run.nodes.max(QUICK_NODES);
+    if run.games > most {
+        return Err(format!("at {} nodes, --games can be at most {most}", run.nodes).into());
+    }
     let games = args.threads.pool()?.install(|| collect::<G>(&run, &progress_bar("games")));
     let part = |is_held_out: bool| -> Vec<_> {
         let games = games.iter().enumerate();

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use super::datagen::PlayArgs;
 use super::progress::progress_bar;
 use super::shared::{CommandResult, ThreadArgs};
-use crate::train::self_play::SelfPlay;
 use crate::train::spsa::tune;
 use crate::variant::with_game;
 
@@ -25,8 +24,7 @@ pub struct Args {
 
 /// Prints the tuned values as the fields of a game's `PARAMETERS`.
 pub fn run(args: Args) -> CommandResult {
-    let PlayArgs { game, games, nodes, seed } = args.play;
-    let run = SelfPlay { seed, games, nodes, rule_set: None, network: None };
+    let (game, run) = (args.play.game, args.play.self_play());
     let (pool, bar) = (args.threads.pool()?, progress_bar("pairs"));
     let tuning =
         with_game!(game.game, G, _ => pool.install(|| tune::<G>(&run, &args.output, &bar)))?;

@@ -9,7 +9,7 @@ use super::MoveOrdering;
 pub struct Policy<'a>(&'a [[u8; 2]]);
 
 impl<'a> Policy<'a> {
-    const HEADER_BYTES: usize = 14;
+    pub const HEADER_BYTES: usize = 14;
 
     /// Any weights that the file lacks count as zero, so that a game with new features can play
     /// before they are trained.

@@ -63,7 +63,7 @@ impl<G: Playable> Worker<'_, G> {
 
         self.seed_stored_win(&mut moves);
         let deepest = limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 8);
-        let (mut stable_iterations, mut win_question) = (0, MateQuestion::default());
+        let (mut stable_iterations, mut win_question) = (0, MateQuestion::of_win());
         for depth in (1..=deepest as i32).take_while(|_| shown > 0) {
             let (previous_move, previous_score) = (moves[0].line.moves[0], moves[0].line.score);
             (self.root_depth, self.selective_depth) = (depth, 0);

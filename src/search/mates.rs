@@ -37,7 +37,16 @@ impl<'a> MateSearch<'a> {
 #[derive(Default)]
 pub struct MateQuestion {
     nodes: u64,
+    /// Its own, however much the other questions have spent.
+    reserve: u64,
     is_settled: bool,
+}
+
+impl MateQuestion {
+    /// Questions about the opponent's mates must not crowd out the first look for our own.
+    pub fn of_win() -> Self {
+        Self { reserve: LEAST_BURST, ..Self::default() }
+    }
 }
 
 impl<G: Playable> Worker<'_, G> {
@@ -90,11 +99,8 @@ impl<G: Playable> Worker<'_, G> {
         let is_decisive = (DECISIVE_LEAD..WON).contains(&lead);
         let earned = self.nodes * if is_decisive { DECISIVE_FACTOR } else { 1 };
         let own = (earned / QUESTION_SHARE + LEAST_BURST).saturating_sub(question.nodes);
-        let mut common = (earned / TOTAL_SHARE + 4 * LEAST_BURST).saturating_sub(search.nodes);
-        // Questions about the opponent's mates must not crowd out the first look for our own.
-        if question.nodes == 0 && position.side() == self.request.game.position().side() {
-            common = common.max(LEAST_BURST);
-        }
+        let common = (earned / TOTAL_SHARE + 4 * LEAST_BURST).saturating_sub(search.nodes);
+        let common = common.max(question.reserve.saturating_sub(question.nodes));
         // Each burst starts by walking back down the tree, so a short one would be wasted.
         let nodes =
             Some(own.min(common)).filter(|&it| it >= LEAST_BURST.max(question.nodes / 4))?;

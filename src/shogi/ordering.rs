@@ -5,7 +5,7 @@ use super::{AttackMap, Bitboard, Gait, Kind, Move, Origin, Pair, Shogi, Square, 
 use crate::base::table::table;
 use crate::base::{Colour, Isa, Score};
 
-/// A move's role is the gait that it arrives with, or for a drop, comes after those.
+/// See [`role`].
 const ROLES: usize = Gait::COUNT + Kind::IN_HAND.len();
 /// The cheapest attacker of a square (or none), whether there are several, and in the low two bits,
 /// its guards.
@@ -146,12 +146,13 @@ impl OrderingContext {
         let states: &[u8; 88] = bytemuck::cast_ref(&self.states);
         let to = mv.to();
         let gait = position.arrival(mv).gait() as usize;
-        let (role, departure) = match mv.origin() {
+        let role = role(position, mv);
+        let departure = match mv.origin() {
             Origin::Board(from) => {
-                (gait, 2 * usize::from(states[from.index()]) + usize::from(mv.promotes()))
+                2 * usize::from(states[from.index()]) + usize::from(mv.promotes())
             }
             // A drop leaves no square, so the rank that it lands on takes that place.
-            Origin::Hand(_) => (Gait::COUNT + gait, to.seen_by(position.side).row()),
+            Origin::Hand(_) => to.seen_by(position.side).row(),
         };
         let landing = usize::from(states[to.index()]);
         let [once, twice] = &self.threats[gait];
@@ -166,6 +167,12 @@ impl OrderingContext {
     }
 }
 
+/// The gait that the piece arrives with. Drops are numbered after the moves on the board.
+#[inline(always)]
+fn role(position: &Shogi, mv: Move) -> usize {
+    position.arrival(mv).gait() as usize + Gait::COUNT * usize::from(mv.is_drop())
+}
+
 #[inline(always)]
 pub fn move_places(position: &Shogi, mv: Move) -> [usize; 2] {
     /// By a move's [origin index](Move::origin_index), which for a square is its own.
@@ -178,7 +185,7 @@ pub fn move_places(position: &Shogi, mv: Move) -> [usize; 2] {
         };
         place as u8
     }));
-    let role = position.arrival(mv).gait() as usize + Gait::COUNT * usize::from(mv.is_drop());
+    let role = role(position, mv);
     let place = |index: usize| 2 * PLACES * role + usize::from(PLACE[position.side][index]);
     [place(mv.to().index()), PLACES + place(mv.origin_index())]
 }

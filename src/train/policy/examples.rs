@@ -17,7 +17,7 @@ use crate::train::trainable::Trainable;
 /// odd, so that the sides take turns.
 const SAMPLED_PLY: usize = 23;
 /// The nodes for each move that only carries the game on.
-const QUICK_NODES: u32 = 400;
+pub const QUICK_NODES: u32 = 400;
 /// A node's moves are scored at its own depth, up to this.
 const MAX_DEPTH: i32 = 4;
 

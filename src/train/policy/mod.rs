@@ -7,7 +7,7 @@ mod tests;
 
 use fastrand::Rng;
 
-pub use self::examples::{Example, collect};
+pub use self::examples::{Example, QUICK_NODES, collect};
 use self::model::Model;
 use super::trainable::Trainable;
 use crate::game::Policy;

@@ -22,7 +22,8 @@ fn gain<G: Trainable>(policy: Policy, examples: &[Example<G>]) -> f64 {
 fn the_embedded_policies_have_a_weight_for_each_feature() {
     fn check<G: Trainable>(file: &[u8]) {
         let blank = Policy::file::<G>(&vec![0; G::MOVE_FEATURES + G::MOVE_PLACES]);
-        assert_eq!((&file[..14], file.len()), (&blank[..14], blank.len()), "{}", G::NAME);
+        assert!(file.starts_with(&blank[..Policy::HEADER_BYTES]), "{}", G::NAME);
+        assert_eq!(file.len(), blank.len(), "{}", G::NAME);
     }
     check::<Chu>(include_bytes!("../../chu/policy.bin"));
     check::<Shogi>(include_bytes!("../../shogi/policy.bin"));
