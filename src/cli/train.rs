@@ -53,6 +53,10 @@ pub struct TrainArgs {
     /// The L2 penalty on the weights' distance from the starting network
     #[arg(long, alias = "restraint", default_value_t = 300.0, value_parser = number_in(0.0, 1e6))]
     regularisation: f32,
+    /// How far to go from the starting network toward the fitted one, up to 1. Less suits games that
+    /// are few beside those that taught the start
+    #[arg(long, value_name = "SHARE", default_value_t = 1.0, value_parser = number_in(0.01, 1.0))]
+    blend: f32,
     /// Thin the games evenly to this many positions [default: keep them all]
     #[arg(long, value_name = "COUNT")]
     max_positions: Option<usize>,
@@ -60,10 +64,18 @@ pub struct TrainArgs {
 
 impl TrainArgs {
     pub fn config<G: Trainable>(self) -> TrainConfig {
-        let Self { width, epochs, learning_rate, regularisation, max_positions, .. } = self;
+        let Self { width, epochs, learning_rate, regularisation, blend, max_positions, .. } = self;
         let labelling =
             Labelling { horizon: self.horizon, scale: self.scale.unwrap_or(G::EVAL_SCALE) };
-        TrainConfig { width, epochs, learning_rate, labelling, regularisation, max_positions }
+        TrainConfig {
+            width,
+            epochs,
+            learning_rate,
+            labelling,
+            regularisation,
+            blend,
+            max_positions,
+        }
     }
 }
 

@@ -223,6 +223,19 @@ impl Model {
         Self { blocks: (0..width / LANES).map(block).collect() }
     }
 
+    /// The network that lies `share` of the way from `start` to this one.
+    pub fn blended(mut self, start: &Self, share: f32) -> Self {
+        for (block, start) in self.blocks.iter_mut().zip(&start.blocks) {
+            let weights: &mut [f32] = bytemuck::cast_slice_mut(&mut block.weights);
+            for (weight, &start) in
+                weights.iter_mut().zip(bytemuck::cast_slice::<_, f32>(&start.weights))
+            {
+                *weight += (1.0 - share) * (start - *weight);
+            }
+        }
+        self
+    }
+
     pub fn quantised<G: Trainable>(&self) -> Network {
         let rows = 0..self.blocks[0].weights.len();
         let weights = rows.flat_map(|row| self.blocks.iter().flat_map(move |it| it.weights[row].0));

@@ -152,20 +152,42 @@ fn with_huge_tempo() -> Network {
     Network::new(Shogi::GEOMETRY, LANES, &weights)
 }
 
+fn two_epochs() -> TrainConfig {
+    TrainConfig {
+        width: None,
+        epochs: 2,
+        learning_rate: 0.002,
+        labelling: over(1.0),
+        regularisation: 0.01,
+        blend: 1.0,
+        max_positions: None,
+    }
+}
+
+#[test]
+fn a_blend_moves_each_weight_by_its_share_of_the_fit() {
+    let folder = tempfile::tempdir().unwrap();
+    let (files, start) = (play(folder.path()), with_huge_tempo());
+    let [whole, quarter] = [1.0, 0.25].map(|blend| {
+        let output = folder.path().join(format!("{blend}.nnue"));
+        let config = TrainConfig { blend, learning_rate: 0.01, epochs: 1, ..two_epochs() };
+        let training = TrainingRun::<Shogi>::open(config, &start, &files, &output).unwrap();
+        training.run(&ProgressBar::hidden(), &|_| {}).unwrap();
+        let network = Network::load_for::<Shogi>(&output).unwrap();
+        Vec::from_iter(network.weights().iter().zip(start.weights()).map(|(new, old)| new - old))
+    });
+    assert!(whole.iter().any(|change| change.abs() > 8));
+    // Each is rounded to the grid of stored values.
+    assert!(whole.iter().zip(quarter).all(|(whole, quarter)| (whole - 4 * quarter).abs() <= 2));
+}
+
 #[test]
 fn a_resumed_run_ends_with_the_same_network_on_any_threads() {
     let folder = tempfile::tempdir().unwrap();
     let (files, start) = (play(folder.path()), with_huge_tempo());
     let [whole, cut, checkpoint] =
         ["whole", "cut", "cut.checkpoint"].map(|name| folder.path().join(name));
-    let config = TrainConfig {
-        width: None,
-        epochs: 2,
-        learning_rate: 0.002,
-        labelling: over(1.0),
-        regularisation: 0.01,
-        max_positions: None,
-    };
+    let config = TrainConfig { blend: 0.5, ..two_epochs() };
     let open = |config, start, output| {
         TrainingRun::<Shogi>::open(config, start, &files, output).map(|mut training| {
             (training.buffer_spans, training.checkpoint_interval) = (1, Duration::ZERO);

@@ -33,6 +33,9 @@ pub struct TrainConfig {
     pub labelling: Labelling,
     /// Scales the L2 penalty on the weights' distance from the starting network.
     pub regularisation: f32,
+    /// How far the result goes from the starting network toward the fitted one. The fit weighs the
+    /// new games alone, and forgets how many taught the start.
+    pub blend: f32,
     pub max_positions: Option<usize>,
 }
 
@@ -45,7 +48,7 @@ impl TrainConfig {
     /// Tells this run, on games with this fingerprint, from any other.
     fn fingerprint(&self, width: usize, games: u64) -> u64 {
         let Labelling { horizon, scale } = self.labelling;
-        let floats = [self.learning_rate, horizon, scale, self.regularisation];
+        let floats = [self.learning_rate, horizon, scale, self.regularisation, self.blend];
         let counts = [width, self.epochs as usize, self.max_positions.unwrap_or(usize::MAX)];
         let settings =
             floats.map(|it| it.to_bits().into()).into_iter().chain(counts.map(|it| it as u64));
@@ -117,7 +120,7 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         self.optimiser.state = state;
         // An epoch's network is saved just after its last checkpoint.
         let is_own = u64::from(output.checksum()) == progress.best_checksum
-            || output.weights() == self.optimiser.model().quantised::<G>().weights();
+            || output.weights() == self.model().quantised::<G>().weights();
         let has_same_start = [start.weights(), output.weights()].contains(&self.start.weights());
         (self.start, self.resumed) = (start, Some(progress));
         (is_own && has_same_start).then_some(())
@@ -160,6 +163,11 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         Ok(self.checkpoint.remove()?)
     }
 
+    /// The result so far.
+    fn model(&mut self) -> Model {
+        self.optimiser.model().blended(&self.optimiser.start, self.config.blend)
+    }
+
     fn total_positions(&self) -> u64 {
         u64::from(self.config.epochs) * self.dataset.training_positions as u64
     }
@@ -196,7 +204,7 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         progress: &mut Progress,
         report: &dyn Fn(&str),
     ) -> Result<(), TrainError> {
-        let model = self.optimiser.model();
+        let model = self.model();
         let (loss, epoch) = (self.validation_loss(&model)?, progress.epoch);
         if !loss.is_finite() {
             self.checkpoint.remove()?;
