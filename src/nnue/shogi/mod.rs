@@ -39,7 +39,7 @@ impl Nnue for Shogi {
         threats: FeatureGroup::features_in(Self::THREAT_GROUPS),
     };
     const THREAT_GROUPS: &[FeatureGroup] = &threats::THREAT_GROUPS;
-    const CALIBRATION: Calibration = Calibration { lowest_phase: 465.0, highest_phase: 465.0 };
+    const CALIBRATION: Calibration = Calibration { lowest_phase: 420.0, highest_phase: 420.0 };
     const CALIBRATED_PHASES: i32 = PHASES;
     /// What shogi GUIs assume.
     const POINTS_UNIT: Score = 600;
