@@ -17,6 +17,7 @@ impl Training for Chu {
     const HIDDEN_PENALTY_SCALE: f32 = 0.15;
     #[cfg(any(test, feature = "tune"))]
     const POLICY_MARGIN: Score = 100;
+    const SHORTLISTS: bool = true;
     const RANDOM_PLIES: RangeInclusive<usize> = 8..=60;
 
     fn material(kind: usize) -> Score {

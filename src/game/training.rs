@@ -29,6 +29,9 @@ pub trait Training: Game {
     /// The policy learns nothing from a move that scores this far below the best.
     #[cfg(any(test, feature = "tune"))]
     const POLICY_MARGIN: Score;
+    /// Whether self-play at a few hundred nodes is stronger, for its time, if it searches only the
+    /// likeliest quiet moves at the root.
+    const SHORTLISTS: bool;
     /// The length of the random opening, which keeps games too unlike for a network to memorise.
     const RANDOM_PLIES: RangeInclusive<usize>;
 

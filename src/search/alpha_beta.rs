@@ -329,7 +329,9 @@ impl<G: Playable> Worker<'_, G> {
         let mut score = INFINITE;
         let mut trial = None;
         if !is_first && depth > 0 {
-            let reduced = (depth - reduction / UNIT).clamp(1, depth + 1) + i32::from(PV);
+            // A search that needs a shortlist has too few nodes to spend a ply more on the PV.
+            let spared = i32::from(PV && self.request.shortlist.is_none());
+            let reduced = (depth - reduction / UNIT).clamp(1, depth + 1) + spared;
             let args =
                 NodeArgs { reduction: depth - reduced, cut_node: true, ..null_window(reduced) };
             score = -self.search::<false, I>(isa, next, args);

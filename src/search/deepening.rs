@@ -149,6 +149,9 @@ impl<G: Playable> Worker<'_, G> {
         let mut reached = HashSet::new();
         moves.retain(|&mv| !unlikely.contains(&mv) || reached.insert(root.after(mv).key()));
         moves.sort_by_key(|&mv| Reverse(root.gain(mv)));
+        if let Some(count) = self.request.shortlist {
+            dispatch!(isa => self.shortlist(isa, &mut moves, count));
+        }
         moves.into_iter().map(RootMove::new).collect()
     }
 

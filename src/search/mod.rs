@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `searcher`, `threads`, `vote` | Lazy SMP |
 //! | `deepening` | The root: iterative deepening, aspiration windows, MultiPV |
+//! | `shortlist` | Fewer root moves, for self-play at a few hundred nodes |
 //! | `mates` | The mate solver's share of a search |
 //! | `alpha_beta` | Principal variation search (PVS) |
 //! | `node_pruning` | TT cutoffs, reverse futility, razoring, null move, ProbCut |
@@ -44,6 +45,7 @@ mod request;
 mod sampling;
 mod scan;
 mod searcher;
+mod shortlist;
 #[cfg(test)]
 mod tests;
 mod threads;

@@ -10,6 +10,8 @@ pub struct Request<G: Game> {
     pub game: GameLine<G>,
     /// The continuations of the game to choose among.
     pub root_moves: Vec<G::Move>,
+    /// If set, only this many of the quiet ones are searched: those first in the order of moves.
+    pub shortlist: Option<usize>,
     pub limits: Limits,
     /// How many of the best moves get an exact score and a line.
     pub multi_pv: usize,
@@ -38,6 +40,7 @@ impl<G: Searchable> Request<G> {
         Self {
             game,
             root_moves,
+            shortlist: None,
             limits,
             multi_pv: 1,
             contempt: 0,

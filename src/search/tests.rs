@@ -241,3 +241,27 @@ fn a_mate_once_found_is_kept_and_shortened_and_shown_whole() {
     ];
     assert!(longest.iter().any(|&plies| plies >= 9), "{longest:?}");
 }
+
+#[test]
+fn a_shortlist_drops_only_quiet_moves_and_no_evasion() {
+    let searched = |position, shortlist| {
+        let request = request::<Chu>(position, Default::default(), 2);
+        let root = *request.game.position();
+        let request = Request { shortlist, multi_pv: usize::MAX, ..request };
+        let lines = search_with(&mut Searcher::new(), request).lines;
+        let mut moves: Vec<_> =
+            lines.iter().map(|line| root.move_text(line.moves[0], Notation::Usi)).collect();
+        moves.sort();
+        moves
+    };
+    let queen = "k11/12/12/12/12/5p6/12/5Q2g3/12/12/12/11K b - 1";
+    let (all, few) = (searched(queen, None), searched(queen, Some(3)));
+    assert_eq!(few.len(), 2 + 3);
+    assert!(few.contains(&"7h7f".into()) && few.contains(&"7h4h".into()), "{few:?}");
+    assert!(few.iter().all(|mv| all.contains(mv)), "{few:?}");
+    assert_eq!(searched(queen, Some(all.len())), all);
+
+    let check = "k10r/12/12/12/12/12/12/5Q6/12/12/12/11K b - 1";
+    assert!(searched(check, None).len() > 1);
+    assert_eq!(searched(check, Some(1)), searched(check, None));
+}

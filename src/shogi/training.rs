@@ -15,6 +15,7 @@ impl Training for Shogi {
     const HIDDEN_PENALTY_SCALE: f32 = 0.03;
     #[cfg(any(test, feature = "tune"))]
     const POLICY_MARGIN: Score = 250;
+    const SHORTLISTS: bool = false;
     const RANDOM_PLIES: RangeInclusive<usize> = 6..=24;
 
     fn material(kind: usize) -> Score {

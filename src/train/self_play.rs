@@ -24,6 +24,11 @@ const ADJUDICATION_PLIES: i32 = 6;
 const PLAYED_OUT: u32 = 6;
 /// The hard node limit of a move, as a multiple of the soft one.
 const HARD_NODE_FACTOR: u64 = 8;
+/// From this many nodes a move, every root move is searched.
+const FULL_ROOT_NODES: u32 = 1000;
+/// Below that, the shortlist has this many quiet moves, and one more for each [`NODES_PER_MOVE`].
+const SHORTEST_LIST: u32 = 25;
+const NODES_PER_MOVE: u32 = 25;
 
 /// A run of games. Each depends on these settings and its number alone, whatever the threads.
 pub struct SelfPlay {
@@ -90,7 +95,8 @@ impl SelfPlay {
         let mut plies: Vec<_> = line.moves().iter().map(random).collect();
         let random_plies = plies.len();
         let winner = play_out(&mut line, rng.u32(..PLAYED_OUT) != 0, |line| {
-            let (mv, score) = best_move(searcher, self.request(line));
+            let request = Request { shortlist: self.shortlist::<G>(), ..self.request(line) };
+            let (mv, score) = best_move(searcher, request);
             plies.push(ScoredMove { move_word: mv.word(), score: score as i16 });
             (mv, score)
         });
@@ -98,6 +104,11 @@ impl SelfPlay {
         let is_usual = start.key() == G::start(G::rule_sets()[usize::from(rule_set)]).key();
         let sfen = if is_usual { String::new() } else { start.to_text(Notation::Usi) };
         SelfPlayGame { number, rule_set, sfen, random_plies, plies, winner }
+    }
+
+    fn shortlist<G: Trainable>(&self) -> Option<usize> {
+        (G::SHORTLISTS && self.nodes < FULL_ROOT_NODES)
+            .then_some((SHORTEST_LIST + self.nodes / NODES_PER_MOVE) as usize)
     }
 
     fn rule_set_of<G: Trainable>(&self, number: u32) -> u8 {
