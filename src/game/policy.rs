@@ -20,28 +20,18 @@ impl<'a> Policy<'a> {
         }
     }
 
-    /// Where a move's weights are.
+    /// Where the weights are of a move with these features.
     #[inline(always)]
-    pub fn indices<G: MoveOrdering>(
-        position: &G,
-        context: &G::OrderingContext,
-        mv: G::Move,
-    ) -> [usize; 6] {
-        let ([a, b, c, d], [to, from]) =
-            (position.move_features(context, mv), position.move_places(mv));
+    pub fn indices<G: MoveOrdering>(position: &G, mv: G::Move, features: [usize; 4]) -> [usize; 6] {
+        let ([a, b, c, d], [to, from]) = (features, position.move_places(mv));
         [a, b, c, d, G::MOVE_FEATURES + to, G::MOVE_FEATURES + from]
     }
 
     /// The higher, the likelier the move is to be best. Only differences within a position count.
     #[inline(always)]
-    pub fn rate<G: MoveOrdering>(
-        self,
-        position: &G,
-        context: &G::OrderingContext,
-        mv: G::Move,
-    ) -> i32 {
+    pub fn rate<G: MoveOrdering>(self, position: &G, mv: G::Move, features: [usize; 4]) -> i32 {
         let mut total = 0;
-        for index in Self::indices(position, context, mv) {
+        for index in Self::indices(position, mv, features) {
             total += self.0.get(index).map_or(0, |&bytes| i32::from(i16::from_le_bytes(bytes)));
         }
         total

@@ -16,13 +16,13 @@ pub struct QuietOrder<'a, G: MoveOrdering> {
 }
 
 impl<G: MoveOrdering> QuietOrder<'_, G> {
-    /// A move's score without the policy.
+    /// The score of a move with these [features](MoveOrdering::move_features), without the policy.
     #[inline(always)]
-    pub fn history(&self, mv: G::Move) -> i32 {
+    pub fn history(&self, mv: G::Move, features: [usize; 4]) -> i32 {
         let Self { position, context, histories, ref rows, parameters } = *self;
         let continuation = rows.continuation(position, mv) * parameters.continuation_in_order;
-        let move_features = histories.move_features.score(position, context, mv)
-            * parameters.move_features_in_order;
+        let move_features =
+            histories.move_features.score(features) * parameters.move_features_in_order;
         rows.main(position, mv)
             + ((continuation + move_features) >> UNIT.ilog2())
             + parameters.check_bonus * i32::from(position.may_check(Some(context), mv))
@@ -30,7 +30,8 @@ impl<G: MoveOrdering> QuietOrder<'_, G> {
 
     #[inline(always)]
     pub fn queue_score(&self, policy: Policy, mv: G::Move) -> i32 {
-        let score = self.history(mv) + policy.rate(self.position, self.context, mv);
+        let features = self.position.move_features(self.context, mv);
+        let score = self.history(mv, features) + policy.rate(self.position, mv, features);
         (score >> QUEUE_GRAIN.ilog2()).clamp(-0x7fff, 0x7fff)
     }
 }

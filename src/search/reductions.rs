@@ -44,7 +44,7 @@ impl<G: Playable> Worker<'_, G> {
             history += rows.score(position, mv);
             if let Some(ordering) = ordering {
                 evident_loss = position.evident_loss(ordering, mv);
-                history += self.histories.move_features.score(position, ordering, mv)
+                history += self.histories.move_features.score(position.move_features(ordering, mv))
                     * parameters.move_features_in_reduction
                     / UNIT;
             }

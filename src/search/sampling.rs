@@ -53,7 +53,8 @@ impl<G: Playable> Worker<'_, G> {
         position.generate::<{ stage::QUIET }, I>(isa, &mut quiet);
         let tried = [node.tt_move, self.stack[ply].killer];
         quiet.retain(|&mv| !tried.contains(&Some(mv)) && position.is_safe(isa, mv, false));
-        let mut moves: Vec<_> = quiet.into_iter().map(|mv| (mv, order.history(mv))).collect();
+        let with_history = |mv| (mv, order.history(mv, position.move_features(order.context, mv)));
+        let mut moves: Vec<_> = quiet.into_iter().map(with_history).collect();
         moves.sort_by_key(|&(_, history)| Reverse(history));
         (moves.len() > 1)
             .then(|| Box::new(SampledNode { position: *position, depth, alpha, moves }))

@@ -22,13 +22,12 @@ impl MoveFeatureHistory {
     }
 
     #[inline(always)]
-    pub fn score<G: MoveOrdering>(
-        &self,
-        position: &G,
-        ordering: &G::OrderingContext,
-        mv: G::Move,
-    ) -> i32 {
-        self.total(position.move_features(ordering, mv))
+    pub fn score(&self, move_features: [usize; 4]) -> i32 {
+        let mut total = 0;
+        for feature in move_features {
+            total += i32::from(self.0[feature % ENTRIES]);
+        }
+        total
     }
 
     /// Moves the best move's features up and those of each other quiet move down, by more the worse
@@ -44,29 +43,20 @@ impl MoveFeatureHistory {
     ) {
         const { assert!(G::MOVE_FEATURES <= ENTRIES) };
         let winners = position.move_features(ordering, best);
-        let (top, share) = (self.total(winners), 4 * bonus / (searched.len() as i32 + 3));
+        let (top, share) = (self.score(winners), 4 * bonus / (searched.len() as i32 + 3));
         for &mv in searched {
             if position.is_noisy(mv) {
                 continue;
             }
             let losers = position.move_features(ordering, mv);
             let shortfall =
-                (MOVE_FEATURE_MARGIN + self.total(losers) - top).clamp(0, 2 * MOVE_FEATURE_MARGIN);
+                (MOVE_FEATURE_MARGIN + self.score(losers) - top).clamp(0, 2 * MOVE_FEATURE_MARGIN);
             let step = share * shortfall / MOVE_FEATURE_MARGIN;
             for (winner, loser) in winners.into_iter().zip(losers) {
                 update_history(&mut self.0[winner], step);
                 update_history(&mut self.0[loser], -step);
             }
         }
-    }
-
-    #[inline(always)]
-    fn total(&self, move_features: [usize; 4]) -> i32 {
-        let mut total = 0;
-        for feature in move_features {
-            total += i32::from(self.0[feature % ENTRIES]);
-        }
-        total
     }
 }
 
@@ -95,7 +85,8 @@ mod tests {
         );
 
         let (position, second) = ordering("8k/9/9/9/9/g1s6/9/9/8K b N 1");
-        let score = |text| move_features.score(&position, &second, drop(&position, text));
+        let score =
+            |text| move_features.score(position.move_features(&second, drop(&position, text)));
         assert!(score("N*8h") > score("N*6h"));
     }
 }

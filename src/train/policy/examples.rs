@@ -37,7 +37,8 @@ impl<G: Trainable> Example<G> {
         let context = self.context();
         let mut moves: Vec<_> = self.node.moves.iter().zip(&self.scores).collect();
         moves.sort_by_cached_key(|&(&(mv, history), _)| {
-            Reverse(history + policy.rate(&self.node.position, &context, mv))
+            let features = self.node.position.move_features(&context, mv);
+            Reverse(history + policy.rate(&self.node.position, mv, features))
         });
         let best = self.scores.iter().max();
         moves.iter().take_while(|&&(_, score)| Some(score) != best).count()

@@ -7,7 +7,9 @@ mod tests;
 
 use fastrand::Rng;
 
-pub use self::examples::{Example, QUICK_NODES, collect};
+#[cfg(feature = "tune")]
+pub use self::examples::QUICK_NODES;
+pub use self::examples::{Example, collect};
 use self::model::Model;
 use super::trainable::Trainable;
 use crate::game::Policy;

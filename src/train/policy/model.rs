@@ -34,7 +34,8 @@ impl Model {
     pub fn step<G: Trainable>(&mut self, example: &Example<G>, rate: f32) {
         let (node, context) = (&example.node, example.context());
         let read = |&(mv, history): &(G::Move, i32)| {
-            let indices = Policy::indices(&node.position, &context, mv);
+            let features = node.position.move_features(&context, mv);
+            let indices = Policy::indices(&node.position, mv, features);
             let rating: f32 = indices.iter().map(|&index| self.weights[index]).sum();
             (indices, rating + history as f32 / HISTORY_SCALE)
         };
