@@ -11,6 +11,7 @@ pub struct Request<G: Game> {
     /// The continuations of the game to choose among.
     pub root_moves: Vec<G::Move>,
     /// If set, only this many of the quiet ones are searched: those first in the order of moves.
+    /// Late moves at PV nodes are then reduced a ply more.
     pub shortlist: Option<usize>,
     pub limits: Limits,
     /// How many of the best moves get an exact score and a line.

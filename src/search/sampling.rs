@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 
 use super::node::{Node, NodeArgs};
 use super::playable::Playable;
-use super::quiet_order::QuietOrder;
 use super::worker::Worker;
 use crate::base::isa::dispatch;
 use crate::base::score::INFINITE;
@@ -22,8 +21,7 @@ pub struct SampledNode<G: Game> {
     pub position: G,
     pub depth: i32,
     pub alpha: Score,
-    /// Those that the queue would hand out, each with its [history](QuietOrder::history), highest
-    /// first.
+    /// Those that the queue would hand out, each with its score before the policy, highest first.
     pub moves: Vec<(G::Move, i32)>,
 }
 
@@ -42,18 +40,13 @@ impl<G: Playable> Worker<'_, G> {
         {
             return None;
         }
-        let order = QuietOrder {
-            position,
-            context: &position.ordering_context(isa)?,
-            histories: self.histories,
-            rows: self.histories.quiet.rows(position, node.previous_moves),
-            parameters: self.request.parameters(),
-        };
+        let context = &position.ordering_context(isa)?;
+        let order = self.quiet_order(position, context, node.previous_moves);
         let mut quiet = Vec::new();
         position.generate::<{ stage::QUIET }, I>(isa, &mut quiet);
         let tried = [node.tt_move, self.stack[ply].killer];
         quiet.retain(|&mv| !tried.contains(&Some(mv)) && position.is_safe(isa, mv, false));
-        let with_history = |mv| (mv, order.history(mv, position.move_features(order.context, mv)));
+        let with_history = |mv| (mv, order.history(mv, position.move_features(context, mv)));
         let mut moves: Vec<_> = quiet.into_iter().map(with_history).collect();
         moves.sort_by_key(|&(_, history)| Reverse(history));
         (moves.len() > 1)

@@ -4,7 +4,6 @@
 use std::cmp::Reverse;
 
 use super::playable::Playable;
-use super::quiet_order::QuietOrder;
 use super::worker::Worker;
 use crate::base::{Isa, MoveWord};
 use crate::game::stage;
@@ -19,13 +18,7 @@ impl<G: Playable> Worker<'_, G> {
             return;
         }
         let Some(context) = &position.ordering_context(isa) else { return };
-        let order = QuietOrder {
-            position,
-            context,
-            histories: self.histories,
-            rows: self.histories.quiet.rows(position, self.previous_moves(0)),
-            parameters: self.request.parameters(),
-        };
+        let order = self.quiet_order(position, context, self.previous_moves(0));
         let mut quiet = Vec::new();
         position.generate::<{ stage::QUIET }, I>(isa, &mut quiet);
         quiet.retain(|mv| moves.contains(mv));

@@ -12,6 +12,7 @@ use super::mates::MateSearch;
 use super::move_picker::PickerInputs;
 use super::move_queue::MoveQueue;
 use super::playable::Playable;
+use super::quiet_order::QuietOrder;
 use super::repetition::RepetitionTracker;
 use super::request::Request;
 use super::threads::ThreadData;
@@ -330,6 +331,18 @@ impl<'a, G: Playable> Worker<'a, G> {
             ordering,
             scratch,
         }
+    }
+
+    #[inline(always)]
+    pub fn quiet_order<'b>(
+        &'b self,
+        position: &'b G,
+        context: &'b G::OrderingContext,
+        previous_moves: PreviousMoves,
+    ) -> QuietOrder<'b, G> {
+        let (histories, parameters) = (&*self.histories, self.request.parameters());
+        let rows = histories.quiet.rows(position, previous_moves);
+        QuietOrder { position, context, histories, rows, parameters }
     }
 
     /// Makes the best line at `ply` that move, and then the line below it.
