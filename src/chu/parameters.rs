@@ -2,7 +2,7 @@
 
 use crate::game::Parameters;
 
-/// Most of chu's many quiet moves change little, so it prunes and reduces more than shogi does.
+/// Most of chu's many quiet moves change little, so its margins are narrow and its reductions great.
 pub const PARAMETERS: Parameters = Parameters {
     aspiration_window: 56,
     reverse_futility: 17,

@@ -53,6 +53,11 @@ parameters! {
     /// How far above beta a shallower TT entry must be to end the node.
     tt_probcut_margin = 620 in 300..=1200,
 
+    /// The least depths at which a node with no TT move loses a ply: where it should have a good
+    /// move, and where it should not.
+    internal_reduction = 6 in 2..=10,
+    internal_reduction_at_all_node = 128 in 2..=128,
+
     /// Fractions of a point for each ply. The second is added at a node that has left the PV.
     singular_growth = 1700 in 512..=4096,
     singular_growth_after_pv = 1800 in 0..=4096,
@@ -64,10 +69,10 @@ parameters! {
     extension_for_noisy = 100 in 0..=500,
 
     /// A fraction: how many quiet moves an improving node tries at depth 1.
-    late_moves = 5120 in 3072..=12288,
+    late_moves = 5120 in 2048..=8192,
     /// How far a quiet move's score in the order may trail the first one's.
     order_pruning = 11000 in 2000..=20000,
-    order_pruning_growth = 4000 in 1500..=8000,
+    order_pruning_growth = 4000 in 1000..=8000,
     /// Continuation history for each ply, below which a quiet move is left out.
     history_pruning = 4500 in 1000..=9000,
     futility = 150 in 0..=400,
@@ -106,6 +111,8 @@ parameters! {
     spare_noisy = 900 in 0..=2048,
     /// For a full history.
     spare_history = 1600 in 512..=3072,
+    /// Whole plies that a later move at a PV node gets back, however little it was reduced.
+    plies_back_at_pv = 1 in 0..=1,
     /// The reductions from which even a first move loses a ply, and two.
     first_move_one_ply = 4600 in 2048..=8192,
     first_move_two_plies = 5800 in 3072..=9216,
@@ -146,4 +153,6 @@ parameters! {
     /// Fractions: how fast corrections are learnt, and how much of each counts.
     correction_rate = 1024 in 256..=4096,
     correction_weight = 1024 in 256..=2048,
+    /// A fraction: how fast the last move's correction is learnt, at any depth.
+    last_move_correction_rate = 0 in 0..=12288,
 }

@@ -128,7 +128,7 @@ impl<G: Playable> Worker<'_, G> {
             self.prune_node(isa, &node)?;
         }
         node.improving |= node.evaluation >= args.beta;
-        node.args.depth -= Self::internal_reduction::<PV>(&node);
+        node.args.depth -= self.internal_reduction::<PV>(&node);
         let extension = self.singular_extension::<PV, I>(isa, &node)?;
         Continue(self.search_moves::<PV, I>(isa, node, extension))
     }
@@ -330,7 +330,8 @@ impl<G: Playable> Worker<'_, G> {
         let mut trial = None;
         if !is_first && depth > 0 {
             // A search that needs a shortlist has too few nodes to spend a ply more on the PV.
-            let spared = i32::from(PV && self.request.shortlist.is_none());
+            let spared =
+                parameters.plies_back_at_pv * i32::from(PV && self.request.shortlist.is_none());
             let reduced = (depth - reduction / UNIT).clamp(1, depth + 1) + spared;
             let args =
                 NodeArgs { reduction: depth - reduced, cut_node: true, ..null_window(reduced) };

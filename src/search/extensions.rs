@@ -9,7 +9,6 @@ use crate::base::score::MAX_EVAL;
 use crate::base::{Isa, Score};
 use crate::game::UNIT;
 
-const INTERNAL_REDUCTION_MIN_DEPTH: i32 = 6;
 const SINGULAR_MIN_DEPTH: i32 = 6;
 
 impl<G: Playable> Worker<'_, G> {
@@ -30,11 +29,16 @@ impl<G: Playable> Worker<'_, G> {
     /// Internal iterative reduction: a node with no TT move is probably unimportant, and if it is
     /// not, the next iteration finds one here.
     #[inline(always)]
-    pub fn internal_reduction<const PV: bool>(node: &Node<G>) -> i32 {
+    pub fn internal_reduction<const PV: bool>(&self, node: &Node<G>) -> i32 {
         let NodeArgs { depth, cut_node, excluded, reduction, .. } = node.args;
         let is_blind = node.tt_move.or(excluded).is_none();
-        let is_deep = depth >= INTERNAL_REDUCTION_MIN_DEPTH && reduction <= 3;
-        i32::from((PV || cut_node) && is_blind && is_deep)
+        let parameters = self.request.parameters();
+        let least_depth = if PV || cut_node {
+            parameters.internal_reduction
+        } else {
+            parameters.internal_reduction_at_all_node
+        };
+        i32::from(is_blind && depth >= least_depth && reduction <= 3)
     }
 
     /// Singular extension: how much deeper to search the TT move, by how the others fare without

@@ -87,10 +87,16 @@ impl<G: Playable> Worker<'_, G> {
         let surprise = score - node.evaluation;
         // A bound speaks in one direction.
         if !node.in_check && bound != if surprise > 0 { Bound::Upper } else { Bound::Lower } {
-            let rate = self.request.parameters().correction_rate;
-            let bonus = surprise.clamp(-2048, 2048) * node.args.depth * rate / UNIT;
+            let parameters = self.request.parameters();
+            let bonus = |rate: i32| {
+                (surprise.clamp(-2048, 2048) * rate / UNIT).clamp(-MAX_BONUS, MAX_BONUS)
+            };
             let indices = self.correction_indices(node.position, node.args.ply);
-            self.histories.correction.update(indices, bonus.clamp(-MAX_BONUS, MAX_BONUS));
+            self.histories.correction.update(
+                indices,
+                bonus(parameters.correction_rate * node.args.depth),
+                bonus(parameters.last_move_correction_rate),
+            );
         }
     }
 }

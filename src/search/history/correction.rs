@@ -1,4 +1,5 @@
-//! Correction history: how far the evaluation has been out in positions that share some pieces.
+//! Correction history: how far the evaluation has been out in positions that share some pieces,
+//! or their last moves.
 
 use super::gravity::update_history;
 use super::quiet::PreviousMoves;
@@ -8,7 +9,9 @@ use crate::nnue::Nnue;
 
 /// Sente's pieces and gote's, both without the pawns; the pawns and kings; the strongest pieces.
 const GROUPS: usize = 4;
-/// The entries for a group, or for the last two moves.
+/// One for each group, one for the last two moves, and one for the last alone.
+const TABLES: usize = GROUPS + 2;
+/// In each table.
 const ENTRIES: usize = 1 << 14;
 
 /// A correction is kept in this many parts to a point.
@@ -27,14 +30,18 @@ pub struct CorrectionHistory {
 
 /// The entries that apply to one node.
 #[derive(Clone, Copy)]
-pub struct CorrectionIndices([usize; GROUPS + 1], Colour);
+pub struct CorrectionIndices([usize; TABLES], Colour);
 
 impl CorrectionIndices {
     #[inline(always)]
     pub fn new(keys: CorrectionKeys, previous_moves: PreviousMoves, side: Colour) -> Self {
-        let moves = previous_moves[0].hash() ^ previous_moves[1].hash() >> 16;
-        let hash = |group| if group < GROUPS { keys.0 >> (16 * group) } else { moves };
-        Self(std::array::from_fn(|group| group * ENTRIES + hash(group) as usize % ENTRIES), side)
+        let last = previous_moves[0].hash();
+        let hash = |table| match table {
+            ..GROUPS => keys.0 >> (16 * table),
+            GROUPS => last ^ previous_moves[1].hash() >> 16,
+            _ => last,
+        };
+        Self(std::array::from_fn(|table| table * ENTRIES + hash(table) as usize % ENTRIES), side)
     }
 }
 
@@ -56,7 +63,7 @@ impl CorrectionHistory {
                 groups.iter().rfold(0, |mask, &is_in| (mask << 16) | (0xffff * u64::from(is_in)));
             zobrist_key(index as u64) & mask
         };
-        let entries = memory::table((GROUPS + 1) * ENTRIES)?;
+        let entries = memory::table(TABLES * ENTRIES)?;
         let mut keys = memory::table(G::PIECE_SQUARES)?;
         keys.iter_mut().enumerate().for_each(|(index, place)| *place = key(index));
         Some(Self { keys, entries })
@@ -102,9 +109,34 @@ impl CorrectionHistory {
     }
 
     #[inline(always)]
-    pub fn update(&mut self, CorrectionIndices(indices, side): CorrectionIndices, bonus: i32) {
-        for index in indices {
+    pub fn update(&mut self, indices: CorrectionIndices, bonus: i32, last_move_bonus: i32) {
+        let CorrectionIndices([others @ .., last_move], side) = indices;
+        for index in others {
             update_history(&mut self.entries[index][side], bonus);
         }
+        update_history(&mut self.entries[last_move][side], last_move_bonus);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Continuation;
+    use super::*;
+    use crate::game::{Game, Notation};
+    use crate::shogi::Shogi;
+
+    #[test]
+    fn only_the_last_moves_correction_carries_to_another_position_and_line() {
+        let start = Shogi::start(Default::default());
+        let [pawn, rook, king] = ["7g7f", "2h6h", "5i4h"]
+            .map(|text| Continuation::of(&start, start.parse_move(text, Notation::Usi).unwrap()));
+        let indices =
+            |keys, moves| CorrectionIndices::new(CorrectionKeys(keys), moves, Colour::Gote);
+        let mut history = CorrectionHistory::new::<Shogi>().unwrap();
+        history.update(indices(0, [pawn, rook]), 10, 700);
+
+        assert_eq!(history.total(indices(0, [pawn, rook])), 750);
+        assert_eq!(history.total(indices(u64::MAX, [pawn, king])), 700);
+        assert_eq!(history.total(indices(u64::MAX, [king, pawn])), 0);
     }
 }
