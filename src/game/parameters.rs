@@ -58,6 +58,8 @@ parameters! {
     internal_reduction = 6 in 2..=10,
     internal_reduction_at_all_node = 128 in 2..=128,
 
+    /// The least depth at which the TT move is tested for being singular.
+    singular_depth = 6 in 4..=10,
     /// Fractions of a point for each ply. The second is added at a node that has left the PV.
     singular_growth = 1700 in 512..=4096,
     singular_growth_after_pv = 1800 in 0..=4096,
@@ -131,8 +133,10 @@ parameters! {
     capture_history_in_order = 64 in 0..=512,
     /// Added to a quiet check's history in the order of moves. The sum must fit an `i16`.
     check_bonus = 4000 in 0..=8000,
-    /// A fraction: how much continuation history counts beside the main history in that order.
+    /// Fractions: how much continuation history and the policy count beside the main history in
+    /// that order.
     continuation_in_order = 640 in 0..=2048,
+    policy_in_order = 1024 in 0..=2048,
     /// Fractions: how much a quiet move's features count beside its history, in the order of moves
     /// and in reductions.
     move_features_in_order = 640 in 0..=2048,
@@ -150,6 +154,10 @@ parameters! {
     /// fourth, and for each sign that this came as a surprise.
     history_unanswered_growth = 90 in 0..=200,
     history_unanswered_surprise = 240 in 0..=600,
+    /// A fraction: how fast continuation history is learnt beside the main history.
+    continuation_rate = 1024 in 512..=4096,
+    /// The fraction of the main history that a search keeps from the last one.
+    history_kept = 1024 in 0..=1024,
     /// Fractions: how fast corrections are learnt, and how much of each counts.
     correction_rate = 1024 in 256..=4096,
     correction_weight = 1024 in 256..=2048,

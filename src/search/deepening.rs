@@ -54,6 +54,7 @@ impl<G: Playable> Worker<'_, G> {
         on_report: &mut dyn FnMut(&Report<G::Move>),
     ) -> Vec<PvLine<G::Move>> {
         let (limits, root) = (self.request.limits, self.request.game.position());
+        self.histories.quiet.age(self.request.parameters().history_kept);
         let mut moves = self.root_moves();
         let shown = self.request.multi_pv.max(1).min(moves.len());
         let evaluation = self.cached_evaluation(Plain, root, 0);

@@ -9,8 +9,6 @@ use crate::base::score::MAX_EVAL;
 use crate::base::{Isa, Score};
 use crate::game::UNIT;
 
-const SINGULAR_MIN_DEPTH: i32 = 6;
-
 impl<G: Playable> Worker<'_, G> {
     /// Hindsight: a reduced move gets a ply back if it raised the evaluation, and loses another if
     /// it lowered it by much.
@@ -54,7 +52,7 @@ impl<G: Playable> Worker<'_, G> {
         let (Some(tt_move), stored) = (node.tt_move, node.entry.score(ply)) else {
             return Continue(0);
         };
-        if depth < SINGULAR_MIN_DEPTH + i32::from(node.tt_pv)
+        if depth < parameters.singular_depth + i32::from(node.tt_pv)
             || node.entry.depth() < depth - 3
             || !node.entry.bounds(true)
             || stored.abs() >= MAX_EVAL

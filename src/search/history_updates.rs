@@ -17,6 +17,15 @@ impl<G: Playable> Worker<'_, G> {
         (parameters.history_bonus + parameters.history_bonus_growth * (depth - 1)).min(MAX_BONUS)
     }
 
+    #[inline(always)]
+    fn credit_quiet(&mut self, entries: QuietEntries, bonus: i32) {
+        self.histories.quiet.update_main(entries, bonus);
+        let bonus = bonus * self.request.parameters().continuation_rate / UNIT;
+        self.histories
+            .quiet
+            .update_continuation(entries, bonus.clamp(-HISTORY_LIMIT, HISTORY_LIMIT));
+    }
+
     /// Credits the quiet move that led here with what it did to the evaluation, which orders moves
     /// that no search has yet told apart.
     #[inline(always)]
@@ -36,7 +45,7 @@ impl<G: Playable> Worker<'_, G> {
         if !position.is_noisy(mv) {
             let share = self.request.parameters().history_tt_cutoff;
             let entries = QuietEntries::of(position, self.previous_moves(args.ply), mv);
-            self.histories.quiet.update(entries, self.history_bonus(args.depth) * share / UNIT);
+            self.credit_quiet(entries, self.history_bonus(args.depth) * share / UNIT);
         }
     }
 
@@ -49,7 +58,7 @@ impl<G: Playable> Worker<'_, G> {
         let best_is_quiet = !position.is_noisy(best);
         if best_is_quiet {
             self.stack[node.args.ply].killer = Some(best);
-            self.histories.quiet.update(entries(best), bonus);
+            self.credit_quiet(entries(best), bonus);
             if let Some(ordering) = &self.stack[node.args.ply].ordering {
                 self.histories.move_features.update(position, ordering, best, searched, bonus);
             }
@@ -60,7 +69,7 @@ impl<G: Playable> Worker<'_, G> {
             if position.is_noisy(mv) {
                 self.histories.capture.update(position, mv, penalty);
             } else if best_is_quiet {
-                self.histories.quiet.update(entries(mv), penalty);
+                self.credit_quiet(entries(mv), penalty);
             }
         }
     }
@@ -77,7 +86,7 @@ impl<G: Playable> Worker<'_, G> {
         let share = parameters.history_unanswered_growth * (depth.min(8) - 4)
             + parameters.history_unanswered_surprise * surprises;
         if share > 0 {
-            self.histories.quiet.update(entries, self.history_bonus(depth) * share / UNIT);
+            self.credit_quiet(entries, self.history_bonus(depth) * share / UNIT);
         }
     }
 

@@ -31,7 +31,8 @@ impl<G: MoveOrdering> QuietOrder<'_, G> {
     #[inline(always)]
     pub fn queue_score(&self, policy: Policy, mv: G::Move) -> i32 {
         let features = self.position.move_features(self.context, mv);
-        let score = self.history(mv, features) + policy.rate(self.position, mv, features);
+        let prior = policy.rate(self.position, mv, features) * self.parameters.policy_in_order;
+        let score = self.history(mv, features) + (prior >> UNIT.ilog2());
         (score >> QUEUE_GRAIN.ilog2()).clamp(-0x7fff, 0x7fff)
     }
 }

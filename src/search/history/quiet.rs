@@ -3,7 +3,7 @@
 
 use super::gravity::update_history;
 use crate::base::memory;
-use crate::game::MoveOrdering;
+use crate::game::{MoveOrdering, UNIT};
 
 /// Where a move's two rows of continuation history start: for the moves one ply later, and two.
 #[derive(Clone, Copy, Default)]
@@ -107,6 +107,13 @@ impl QuietHistory {
         self.continuation.fill(0);
     }
 
+    /// Keeps a fraction of the main history, since the position has changed under it.
+    pub fn age(&mut self, kept: i32) {
+        for entry in &mut self.main {
+            *entry = (i32::from(*entry) * kept / UNIT) as i16;
+        }
+    }
+
     #[inline(always)]
     pub fn rows<G: MoveOrdering>(&self, position: &G, previous: PreviousMoves) -> QuietRows<'_> {
         let row = |start: usize| &self.continuation[start..][..G::CONTINUATION_INDICES];
@@ -115,12 +122,6 @@ impl QuietHistory {
             counter: row(previous[0].0),
             follow_up: row(previous[1].0 + G::CONTINUATION_INDICES),
         }
-    }
-
-    #[inline(always)]
-    pub fn update(&mut self, entries: QuietEntries, bonus: i32) {
-        self.update_main(entries, bonus);
-        self.update_continuation(entries, bonus);
     }
 
     #[inline(always)]
@@ -133,5 +134,30 @@ impl QuietHistory {
     #[inline(always)]
     pub fn update_main(&mut self, entries: QuietEntries, bonus: i32) {
         update_history(&mut self.main[entries.main as usize], bonus);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Game, Notation};
+    use crate::shogi::Shogi;
+
+    #[test]
+    fn ageing_shrinks_the_main_history_toward_zero_and_spares_the_continuations() {
+        let start = Shogi::start(Default::default());
+        let previous = [Continuation::NONE; 2];
+        let mut history = QuietHistory::new::<Shogi>().unwrap();
+        for (text, sign) in [("7g7f", 1), ("2g2f", -1)] {
+            let mv = start.parse_move(text, Notation::Usi).unwrap();
+            let entries = QuietEntries::of(&start, previous, mv);
+            history.update_main(entries, sign * 803);
+            history.update_continuation(entries, sign * 300);
+            history.age(UNIT / 4);
+
+            let rows = history.rows(&start, previous);
+            assert_eq!(rows.main(&start, mv), sign * 200);
+            assert_eq!(rows.continuation(&start, mv), sign * 600);
+        }
     }
 }
