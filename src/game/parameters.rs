@@ -36,6 +36,8 @@ parameters! {
     reverse_futility = 28 in 0..=200,
     reverse_futility_growth = 70 in 30..=200,
     reverse_futility_curve = 4 in 0..=20,
+    /// Added to the growth where the node was expected to fail low.
+    reverse_futility_at_all_node = 0 in 0..=150,
     reverse_futility_improving = 70 in 0..=300,
     /// A fraction of the evaluation's uncertainty.
     reverse_futility_uncertainty = 512 in 0..=2048,
@@ -69,6 +71,12 @@ parameters! {
     /// Added to both of those.
     extension_at_pv = 400 in 0..=1000,
     extension_for_noisy = 100 in 0..=500,
+    /// Whole plies that the other moves gain where the TT move is singular.
+    plies_beside_singular = 1 in 0..=1,
+    /// Whole plies that a TT move loses if it is not singular: where it beat beta, and at another
+    /// cut node.
+    negative_extension = 3 in 0..=3,
+    negative_extension_at_cut_node = 2 in 0..=3,
 
     /// A fraction: how many quiet moves an improving node tries at depth 1.
     late_moves = 5120 in 2048..=8192,
@@ -77,6 +85,10 @@ parameters! {
     order_pruning_growth = 4000 in 1000..=8000,
     /// Continuation history for each ply, below which a quiet move is left out.
     history_pruning = 4500 in 1000..=9000,
+    /// How far below zero a noisy move's history, with the signs added to it, may be. The greatest
+    /// value prunes nothing.
+    noisy_pruning = 40000 in 0..=40000,
+    noisy_pruning_growth = 2200 in 1000..=6000,
     futility = 150 in 0..=400,
     futility_growth = 150 in 60..=300,
     capture_futility = 750 in 200..=1400,
@@ -100,6 +112,8 @@ parameters! {
     reduce_without_tt_move = 1000 in 0..=2048,
     reduce_after_noisy_tt_move = 1000 in 0..=2048,
     reduce_after_many_cutoffs = 1200 in 0..=2048,
+    /// For a quiet way out of check, after the first move.
+    reduce_evasion = 0 in 0..=2048,
     /// For each earlier move, which flattens the logarithm.
     spare_per_move = 60 in 0..=120,
     spare_tt_pv = 1800 in 0..=3072,
@@ -115,6 +129,8 @@ parameters! {
     spare_history = 1600 in 512..=3072,
     /// Whole plies that a later move at a PV node gets back, however little it was reduced.
     plies_back_at_pv = 1 in 0..=1,
+    /// The least depth that a reduction leaves, off the PV and out of check. 0 is quiescence search.
+    least_reduced_depth = 1 in 0..=1,
     /// The reductions from which even a first move loses a ply, and two.
     first_move_one_ply = 4600 in 2048..=8192,
     first_move_two_plies = 5800 in 3072..=9216,
@@ -125,6 +141,8 @@ parameters! {
 
     /// A fraction: how many moves quiescence search tries at most.
     quiescence_moves = 4096 in 2048..=8192,
+    /// How many times a stand pat that fails high counts, in its mean with beta.
+    stand_pat_weight = 1 in 1..=31,
     /// What a capture might win beyond its victim.
     delta_margin = 900 in 300..=1500,
     quiescence_see = -50 in -200..=100,
@@ -147,9 +165,13 @@ parameters! {
     history_bonus_growth = 235 in 80..=400,
     /// For a reduced move that had to be searched again.
     history_after_reduction = 400 in 0..=1000,
-    /// Fractions of the bonus: for a move tried in vain, and one that cut off from the table.
-    history_penalty = 1400 in 512..=2048,
+    /// Fractions of the bonus: for a move tried in vain, a quiet one that was best at the first
+    /// try, and one that cut off from the table.
+    history_penalty = 1400 in 512..=2560,
+    history_first_try = 1024 in 512..=2048,
     history_tt_cutoff = 512 in 0..=1024,
+    /// A fraction, added to the penalty's divisor for each earlier move tried in vain.
+    history_penalty_fall = 0 in 0..=512,
     /// Fractions of the bonus for a move that no reply could answer: for each ply above the
     /// fourth, and for each sign that this came as a surprise.
     history_unanswered_growth = 90 in 0..=200,

@@ -25,6 +25,7 @@ pub struct MoveSearch {
     pub depth: i32,
     /// In fractions of a ply.
     pub reduction: i32,
+    pub checks: bool,
     /// The best score of the moves before it, or `-INFINITE` for the first.
     pub best: Score,
 }
@@ -156,7 +157,8 @@ impl<G: Playable> Worker<'_, G> {
         let tt_move_depth =
             (node.args.depth - 1 + extension).max(i32::from(PV && node.entry.depth() > 1));
         // If a singular move fails, the one that replaces it matters as much.
-        node.args.depth += i32::from(extension > 0);
+        node.args.depth +=
+            self.request.parameters().plies_beside_singular * i32::from(extension > 0);
         self.stack[ply].ordering = None;
         #[cfg(any(test, feature = "tune"))]
         let sample = self.take_sample(isa, &node);
@@ -184,6 +186,14 @@ impl<G: Playable> Worker<'_, G> {
                 continue;
             }
             let rated = self.rate_move(&node, mv, move_count + 1);
+            if prunes
+                && !PV
+                && rated.noisy
+                && self.is_unpromising(&node, rated, picker.gave_good_capture())
+            {
+                move_count += 1;
+                continue;
+            }
             // Quiescence search seldom waits for the table.
             let prefetches = G::PREFETCH_TT && node.args.depth > 1;
             if prefetches && rated.evident_loss == 0 {
@@ -245,7 +255,7 @@ impl<G: Playable> Worker<'_, G> {
                     let is_tt_move = Some(mv) == node.tt_move;
                     let depth = if is_tt_move { tt_move_depth } else { node.args.depth - 1 };
                     let reduction = self.late_move_reduction::<PV>(&node, rated);
-                    let child = MoveSearch { depth, reduction, best };
+                    let child = MoveSearch { depth, reduction, checks: rated.checks, best };
                     self.search_child::<PV, I>(isa, &next, &node.args, child)
                 }
             };
@@ -321,7 +331,7 @@ impl<G: Playable> Worker<'_, G> {
         isa: I,
         next: &G,
         parent: &NodeArgs<G::Move>,
-        MoveSearch { mut depth, reduction, best }: MoveSearch,
+        MoveSearch { mut depth, reduction, checks, best }: MoveSearch,
     ) -> Score {
         let (is_first, parameters) = (best == -INFINITE, self.request.parameters());
         let null_window = |depth| parent.null_window(depth, parent.alpha, !parent.cut_node);
@@ -332,7 +342,8 @@ impl<G: Playable> Worker<'_, G> {
             // A search that needs a shortlist has too few nodes to spend a ply more on the PV.
             let spared =
                 parameters.plies_back_at_pv * i32::from(PV && self.request.shortlist.is_none());
-            let reduced = (depth - reduction / UNIT).clamp(1, depth + 1) + spared;
+            let least = parameters.least_reduced_depth.max(i32::from(PV || checks));
+            let reduced = (depth - reduction / UNIT).clamp(least, depth + 1) + spared;
             let args =
                 NodeArgs { reduction: depth - reduced, cut_node: true, ..null_window(reduced) };
             score = -self.search::<false, I>(isa, next, args);

@@ -236,7 +236,8 @@ impl<G: Playable> Worker<'_, G> {
                 RepetitionCheck::Open => {
                     let rated = self.rate_move(&node, mv, index + 1);
                     let reduction = self.late_move_reduction::<true>(&node, rated);
-                    let child = MoveSearch { depth: node.args.depth - 1, reduction, best };
+                    let (depth, checks) = (node.args.depth - 1, rated.checks);
+                    let child = MoveSearch { depth, reduction, checks, best };
                     self.search_child::<true, I>(isa, &next, &node.args, child)
                 }
             };

@@ -88,9 +88,9 @@ impl<G: Playable> Worker<'_, G> {
             Break(others)
         } else if stored >= beta {
             // Negative extension: another move is about as good, so less hangs on this one.
-            Continue(-3)
+            Continue(-parameters.negative_extension)
         } else {
-            Continue(-2 * i32::from(cut_node))
+            Continue(-parameters.negative_extension_at_cut_node * i32::from(cut_node))
         }
     }
 }

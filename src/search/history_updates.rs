@@ -53,19 +53,22 @@ impl<G: Playable> Worker<'_, G> {
     #[inline(always)]
     pub fn learn_from_best_move(&mut self, node: &Node<G>, best: G::Move, searched: &[G::Move]) {
         let (position, bonus) = (node.position, self.history_bonus(node.args.depth));
-        let penalty = -bonus * self.request.parameters().history_penalty / UNIT;
+        let parameters = self.request.parameters();
         let entries = |mv| QuietEntries::of(position, node.previous_moves, mv);
         let best_is_quiet = !position.is_noisy(best);
         if best_is_quiet {
             self.stack[node.args.ply].killer = Some(best);
-            self.credit_quiet(entries(best), bonus);
+            let share = if searched.is_empty() { parameters.history_first_try } else { UNIT };
+            self.credit_quiet(entries(best), bonus * share / UNIT);
             if let Some(ordering) = &self.stack[node.args.ply].ordering {
                 self.histories.move_features.update(position, ordering, best, searched, bonus);
             }
         } else {
             self.histories.capture.update(position, best, bonus);
         }
-        for &mv in searched {
+        for (earlier, &mv) in (0..).zip(searched) {
+            let penalty = -bonus * parameters.history_penalty
+                / (UNIT + parameters.history_penalty_fall * earlier);
             if position.is_noisy(mv) {
                 self.histories.capture.update(position, mv, penalty);
             } else if best_is_quiet {

@@ -1,9 +1,9 @@
 //! Which moves need no search: late move pruning, and pruning by the order, futility, history and SEE.
 
-use super::node::Node;
+use super::node::{Node, NodeArgs};
 use super::playable::Playable;
 use super::quiet_order::QUEUE_GRAIN;
-use super::reductions::RatedMove;
+use super::reductions::{RatedMove, logarithm};
 use super::worker::Worker;
 use crate::base::score::MAX_EVAL;
 use crate::base::{Isa, Score};
@@ -59,6 +59,32 @@ impl<G: Playable> Worker<'_, G> {
     pub fn has_bad_history(&self, node: &Node<G>, rated: RatedMove<G::Move>) -> bool {
         let floor = -self.request.parameters().history_pruning * node.args.depth;
         rated.continuation < floor && !rated.checks
+    }
+
+    /// History pruning of a noisy move. Its history says too little alone, so other signs are added,
+    /// each by how far it moves the odds of a cutoff. A recapture is always tried.
+    #[inline(always)]
+    pub fn is_unpromising(
+        &self,
+        node: &Node<G>,
+        rated: RatedMove<G::Move>,
+        wins_exchange: bool,
+    ) -> bool {
+        let (NodeArgs { ply, depth, alpha, cut_node, .. }, parameters) =
+            (node.args, self.request.parameters());
+        let (position, mv) = (node.position, rated.mv);
+        let lead = if node.in_check { 0 } else { node.evaluation + position.gain(mv) - alpha };
+        let failed_before = node.entry.is_hit() && node.entry.score(ply) <= alpha;
+        let promise = self.histories.capture.score(position, mv)
+            + 5 * lead.clamp(-700, 700)
+            + 5600 * i32::from(cut_node)
+            + 3200 * i32::from(rated.checks)
+            + 2400 * i32::from(wins_exchange)
+            - 6500 * i32::from(failed_before)
+            - 140 * logarithm(rated.place);
+        let target = |mv| G::unpack_move(mv).to();
+        promise < -parameters.noisy_pruning - parameters.noisy_pruning_growth * depth
+            && self.stack[ply - 1].played.map(target) != Some(target(mv))
     }
 
     /// SEE pruning: whether a move loses more material than its depth could win back.

@@ -68,15 +68,16 @@ impl<G: Playable> Worker<'_, G> {
 
     #[inline(always)]
     fn prune_by_evaluation<I: Isa>(&mut self, isa: I, node: &Node<G>) -> ControlFlow<Score> {
-        let (NodeArgs { ply, depth, alpha, beta, .. }, parameters) =
+        let (NodeArgs { ply, depth, alpha, beta, cut_node, .. }, parameters) =
             (node.args, self.request.parameters());
         let guess = node.entry.refine(node.evaluation);
 
         // Reverse futility: the opponent cannot win this much back in the depth left. A quiet TT
         // move shows that the lead took finding, and may not last.
-        let margin = parameters.reverse_futility
-            + (parameters.reverse_futility_growth + parameters.reverse_futility_curve * depth)
-                * depth
+        let growth = parameters.reverse_futility_growth
+            + parameters.reverse_futility_curve * depth
+            + parameters.reverse_futility_at_all_node * i32::from(!cut_node);
+        let margin = parameters.reverse_futility + growth * depth
             - parameters.reverse_futility_improving * i32::from(node.improving)
             + parameters.reverse_futility_uncertainty * self.stack[ply].uncertainty / UNIT;
         if depth <= REVERSE_FUTILITY_MAX_DEPTH

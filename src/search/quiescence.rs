@@ -56,10 +56,11 @@ impl<G: Playable> Worker<'_, G> {
         if beta - alpha == 1 && entry.bounds(stored >= beta) && !is_foreign() {
             return stored;
         }
+        let parameters = self.request.parameters();
         // Standing pat: some quiet move is taken to be at least as good as doing nothing.
         let stand_pat = if in_check { NO_EVALUATION } else { entry.refine(evaluation) };
         if stand_pat >= beta {
-            return blend_toward_beta(stand_pat, beta, 1);
+            return blend_toward_beta(stand_pat, beta, parameters.stand_pat_weight);
         }
         if !in_check && !entry.is_hit() && position.mate_in_one(isa).is_some() {
             return MATE - ply as Score - 1;
@@ -67,7 +68,6 @@ impl<G: Playable> Worker<'_, G> {
         let mut best = stand_pat.max(ply as Score - MATE);
         alpha = alpha.max(stand_pat);
 
-        let parameters = self.request.parameters();
         let tt_move = match Self::tt_move(isa, position, entry) {
             Some(mv) if in_check || position.is_noisy(mv) => Some(mv),
             _ => None,

@@ -23,7 +23,7 @@ pub struct RatedMove<M> {
     /// About what is left after the move and its reduction. Pruning goes by this.
     pub depth: i32,
     /// Its place in the order, from 1.
-    place: usize,
+    pub place: usize,
     history: i32,
     /// By the depth and the place alone, in fractions of a ply.
     base_reduction: i32,
@@ -106,13 +106,16 @@ impl<G: Playable> Worker<'_, G> {
             reduction += reduction / (args.depth + 1);
         }
         let is_blind_first = rated.place == 1 && favourite.is_none();
-        reduction + when(is_blind_first, parameters.reduce_without_tt_move)
+        let is_late_evasion = rated.place > 1 && node.in_check && !rated.noisy;
+        reduction
+            + when(is_blind_first, parameters.reduce_without_tt_move)
+            + when(is_late_evasion, parameters.reduce_evasion)
     }
 }
 
 /// Sixteen times the base-2 logarithm. Integers keep the search the same on every CPU.
 #[inline(always)]
-fn logarithm(n: usize) -> i32 {
+pub fn logarithm(n: usize) -> i32 {
     static LOGARITHMS: [u8; 256] = {
         let (mut logarithms, mut n) = ([0; 256], 1);
         while n < 256 {
