@@ -89,6 +89,8 @@ parameters! {
     /// value prunes nothing.
     noisy_pruning = 40000 in 0..=40000,
     noisy_pruning_growth = 2200 in 1000..=6000,
+    /// How much a noisy move's promise falls with the place, in its order, of the quiet move before.
+    noisy_pruning_after_late = 0 in 0..=200,
     futility = 150 in 0..=400,
     futility_growth = 150 in 60..=300,
     capture_futility = 750 in 200..=1400,
@@ -143,6 +145,8 @@ parameters! {
     quiescence_moves = 4096 in 2048..=8192,
     /// How many times a stand pat that fails high counts, in its mean with beta.
     stand_pat_weight = 1 in 1..=31,
+    /// How far below zero a noisy move's history may be. The greatest value prunes nothing.
+    quiescence_pruning = 40000 in 0..=40000,
     /// What a capture might win beyond its victim.
     delta_margin = 900 in 300..=1500,
     quiescence_see = -50 in -200..=100,

@@ -75,16 +75,33 @@ impl<G: Playable> Worker<'_, G> {
         let (position, mv) = (node.position, rated.mv);
         let lead = if node.in_check { 0 } else { node.evaluation + position.gain(mv) - alpha };
         let failed_before = node.entry.is_hit() && node.entry.score(ply) <= alpha;
+        let parent = &self.stack[ply - 1];
+        let lateness =
+            if parent.quiet_entries.is_some() { logarithm(parent.move_count + 1) } else { 0 };
         let promise = self.histories.capture.score(position, mv)
             + 5 * lead.clamp(-700, 700)
             + 5600 * i32::from(cut_node)
             + 3200 * i32::from(rated.checks)
             + 2400 * i32::from(wins_exchange)
             - 6500 * i32::from(failed_before)
-            - 140 * logarithm(rated.place);
-        let target = |mv| G::unpack_move(mv).to();
+            - 140 * logarithm(rated.place)
+            - parameters.noisy_pruning_after_late * (lateness - logarithm(2));
         promise < -parameters.noisy_pruning - parameters.noisy_pruning_growth * depth
-            && self.stack[ply - 1].played.map(target) != Some(target(mv))
+            && !self.is_recapture(ply, mv)
+    }
+
+    /// The same in quiescence search, where the history alone decides.
+    #[inline(always)]
+    pub fn has_bad_capture_history(&self, position: &G, ply: usize, mv: G::Move) -> bool {
+        self.histories.capture.score(position, mv) < -self.request.parameters().quiescence_pruning
+            && !self.is_recapture(ply, mv)
+            && !position.may_check(None, mv)
+    }
+
+    #[inline(always)]
+    fn is_recapture(&self, ply: usize, mv: G::Move) -> bool {
+        let target = |mv| G::unpack_move(mv).to();
+        self.stack[ply - 1].played.map(target) == Some(target(mv))
     }
 
     /// SEE pruning: whether a move loses more material than its depth could win back.

@@ -79,6 +79,9 @@ impl<G: Playable> Worker<'_, G> {
         let previous_moves = self.previous_moves(ply);
         let (mut tried, mut move_word) = (0, 0);
         while let Some(mv) = picker.next(isa, self.picker_inputs(position, ply, previous_moves)) {
+            if !in_check && Some(mv) != tt_move && self.has_bad_capture_history(position, ply, mv) {
+                continue;
+            }
             if best > -MAX_EVAL && !position.see_ge(isa, mv, parameters.quiescence_see) {
                 continue;
             }

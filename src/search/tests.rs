@@ -145,6 +145,19 @@ fn clearing_makes_a_search_repeat_exactly() {
 }
 
 #[test]
+fn a_recapture_is_seen_however_bad_its_history() {
+    // The rook can win a pawn, and would then fall to the gold.
+    let position = "k11/12/12/5g6/5p6/12/12/12/5R6/12/12/11K b - 1";
+    for depth in 1..=4 {
+        let mut request = request::<Chu>(position, Default::default(), depth);
+        request.parameters.noisy_pruning = -100_000;
+        request.parameters.quiescence_pruning = -100_000;
+        let (mv, _) = best(request);
+        assert!(!mv.starts_with("7i7e"), "{mv} at depth {depth}");
+    }
+}
+
+#[test]
 fn a_node_limit_is_exact_and_a_stopped_search_still_answers() {
     let limited = |nodes| {
         Request::new(GameLine::new(Chu::start(LISHOGI)), Limits { nodes, ..Limits::default() })
