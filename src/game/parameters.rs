@@ -33,7 +33,7 @@ parameters! {
 
     /// How far a reduced move must have lowered the evaluation to be reduced a ply more.
     hindsight_margin = 260 in 0..=600,
-    reverse_futility = 28 in 0..=200,
+    reverse_futility = 20 in 0..=200,
     reverse_futility_growth = 70 in 30..=200,
     reverse_futility_curve = 4 in 0..=20,
     /// Added to the growth where the node was expected to fail low.
@@ -73,10 +73,8 @@ parameters! {
     extension_for_noisy = 100 in 0..=500,
     /// Whole plies that the other moves gain where the TT move is singular.
     plies_beside_singular = 1 in 0..=1,
-    /// Whole plies that a TT move loses if it is not singular: where it beat beta, and at another
-    /// cut node.
-    negative_extension = 3 in 0..=3,
-    negative_extension_at_cut_node = 2 in 0..=3,
+    /// Whole plies that a TT move loses if it is not singular, at a cut node or where it beat beta.
+    negative_extension = 1 in 0..=3,
 
     /// A fraction: how many quiet moves an improving node tries at depth 1.
     late_moves = 5120 in 2048..=8192,
@@ -91,8 +89,8 @@ parameters! {
     noisy_pruning_growth = 2200 in 1000..=6000,
     /// How much a noisy move's promise falls with the place, in its order, of the quiet move before.
     noisy_pruning_after_late = 0 in 0..=200,
-    futility = 150 in 0..=400,
-    futility_growth = 150 in 60..=300,
+    futility = 120 in 0..=400,
+    futility_growth = 120 in 60..=300,
     capture_futility = 750 in 200..=1400,
     capture_futility_growth = 335 in 100..=600,
     quiet_see = 27 in 0..=100,
@@ -124,7 +122,7 @@ parameters! {
     spare_deep_tt_entry = 950 in 0..=2048,
     spare_tt_move = 2240 in 0..=4096,
     /// For each point of the evaluation's uncertainty.
-    spare_uncertainty = 3 in 0..=10,
+    spare_uncertainty = 2 in 0..=10,
     spare_check = 900 in 0..=2048,
     spare_noisy = 900 in 0..=2048,
     /// For a full history.
@@ -148,7 +146,7 @@ parameters! {
     /// How far below zero a noisy move's history may be. The greatest value prunes nothing.
     quiescence_pruning = 40000 in 0..=40000,
     /// What a capture might win beyond its victim.
-    delta_margin = 900 in 300..=1500,
+    delta_margin = 1300 in 300..=2000,
     quiescence_see = -50 in -200..=100,
 
     /// A fraction: how much a capture's history counts in the order of moves.
@@ -188,5 +186,5 @@ parameters! {
     correction_rate = 1024 in 256..=4096,
     correction_weight = 1024 in 256..=2048,
     /// A fraction: how fast the last move's correction is learnt, at any depth.
-    last_move_correction_rate = 0 in 0..=12288,
+    last_move_correction_rate = 5600 in 0..=12288,
 }

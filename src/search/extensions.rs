@@ -86,11 +86,9 @@ impl<G: Playable> Worker<'_, G> {
         } else if !PV && others >= beta && others.abs() < MAX_EVAL {
             // Multi-cut: two moves beat beta.
             Break(others)
-        } else if stored >= beta {
-            // Negative extension: another move is about as good, so less hangs on this one.
-            Continue(-parameters.negative_extension)
         } else {
-            Continue(-parameters.negative_extension_at_cut_node * i32::from(cut_node))
+            // Negative extension: another move is about as good, so less hangs on this one.
+            Continue(-parameters.negative_extension * i32::from(cut_node || stored >= beta))
         }
     }
 }

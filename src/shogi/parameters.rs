@@ -4,7 +4,6 @@ use crate::game::Parameters;
 
 /// A deep search of shogi gains from trying few quiet moves, and seeing further along those.
 pub const PARAMETERS: Parameters = Parameters {
-    reverse_futility: 20,
     reverse_futility_growth: 66,
     reverse_futility_at_all_node: 55,
     razoring: 320,
@@ -14,27 +13,21 @@ pub const PARAMETERS: Parameters = Parameters {
     internal_reduction: 3,
     internal_reduction_at_all_node: 3,
     plies_beside_singular: 0,
-    negative_extension: 1,
-    negative_extension_at_cut_node: 1,
     late_moves: 3100,
     order_pruning: 8300,
     order_pruning_growth: 2350,
     noisy_pruning: 2500,
-    futility: 120,
-    futility_growth: 120,
     pruning_history: 3000,
     reduce_late: 1000,
     reduce_searched: 1150,
     reduce_without_tt_move: 1120,
     reduce_after_many_cutoffs: 1350,
     reduce_evasion: 700,
-    spare_uncertainty: 2,
     spare_history: 2200,
     plies_back_at_pv: 0,
     least_reduced_depth: 0,
     quiescence_moves: 2048,
     stand_pat_weight: 15,
-    delta_margin: 1300,
     quiescence_see: -190,
     capture_history_in_order: 256,
     history_after_reduction: 250,
@@ -43,6 +36,5 @@ pub const PARAMETERS: Parameters = Parameters {
     history_penalty_fall: 200,
     history_kept: 512,
     correction_weight: 1750,
-    last_move_correction_rate: 5600,
     ..Parameters::COMMON
 };
