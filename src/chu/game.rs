@@ -150,6 +150,16 @@ impl Searchable for Chu {
     }
 
     #[inline(always)]
+    fn surroundings(&self, mv: Move) -> [u64; 2] {
+        let near = |colour| {
+            let [top, middle, bottom] = (Bitboard::king_zone(mv.to()) & self.occupied_by(colour)).0;
+            // Five files miss themselves when moved by eight, and five ranks span two words.
+            top | middle.rotate_left(8) | bottom
+        };
+        [near(Colour::Sente), near(Colour::Gote)]
+    }
+
+    #[inline(always)]
     fn board_key(&self) -> u64 {
         self.board_key
     }

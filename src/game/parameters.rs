@@ -121,8 +121,6 @@ parameters! {
     spare_high_tt_score = 900 in 0..=2048,
     spare_deep_tt_entry = 950 in 0..=2048,
     spare_tt_move = 2240 in 0..=4096,
-    /// For each point of the evaluation's uncertainty.
-    spare_uncertainty = 2 in 0..=10,
     spare_check = 900 in 0..=2048,
     spare_noisy = 900 in 0..=2048,
     /// For a full history.
@@ -185,6 +183,9 @@ parameters! {
     /// Fractions: how fast corrections are learnt, and how much of each counts.
     correction_rate = 1024 in 256..=4096,
     correction_weight = 1024 in 256..=2048,
-    /// A fraction: how fast the last move's correction is learnt, at any depth.
-    last_move_correction_rate = 5600 in 0..=12288,
+    /// Fractions: how fast corrections are learnt at any depth for the last move, for that move in
+    /// its surroundings, and for the move before.
+    last_move_correction_rate = 4200 in 0..=12288,
+    surroundings_correction_rate = 5000 in 0..=12288,
+    earlier_move_correction_rate = 2500 in 0..=12288,
 }

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{MoveOrdering, Notation, PieceSquare, stage};
+use super::{MoveOrdering, Notation, PieceSquare, Square, stage};
 use crate::base::isa::{Plain, available_sets, dispatch};
-use crate::base::{MoveList, MoveWord};
+use crate::base::{Colour, MoveList, MoveWord};
 
 const PLIES: usize = 40;
 
@@ -46,6 +46,7 @@ pub fn check_all<G: MoveOrdering>(starts: &[G], rebuild: impl Fn(&G) -> G) {
             legality_agrees_with_the_generator(position, &sfen);
             notation_round_trips(position, &sfen);
             dirty_pieces_tell_the_change(position, &sfen);
+            surroundings_have_a_bit_for_each_near_piece(position, &sfen);
             damaged_text_is_survived(position, &mut rng);
         }
     }
@@ -109,6 +110,20 @@ fn the_ordering_context_is_true_to_the_moves<G: MoveOrdering>(position: &G, sfen
         assert!(position.move_places(mv).iter().all(|&place| place < G::MOVE_PLACES), "{sfen}");
         let is_lost = !position.see_ge(Plain, mv, 0);
         assert!(!(is_lost && G::is_out_of_reach(&context, mv)), "{sfen}");
+    }
+}
+
+fn surroundings_have_a_bit_for_each_near_piece<G: MoveOrdering>(position: &G, sfen: &str) {
+    for mv in position.moves() {
+        let (next, to) = (position.after(mv), G::unpack_move(mv).to());
+        let count = |colour| {
+            let squares = (0..G::SIZE * G::SIZE)
+                .map(|n| Square::from_cell((n / G::SIZE, n % G::SIZE), G::SIZE));
+            let near = squares.filter(|square| matches!(square.distance(to), 1 | 2));
+            near.filter_map(|square| next.piece_at(square)).filter(|it| it.colour == colour).count()
+        };
+        let bits = next.surroundings(mv).map(|bits| bits.count_ones() as usize);
+        assert_eq!(bits, Colour::BOTH.map(count), "{sfen}");
     }
 }
 

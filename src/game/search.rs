@@ -51,6 +51,9 @@ pub trait Searchable: Game {
 
     fn correction_class(kind: usize) -> CorrectionClass;
 
+    /// For each colour, a bit for each of its pieces within two steps of a move's destination.
+    fn surroundings(&self, mv: Self::Move) -> [u64; 2];
+
     /// Hashes the board and the side to move. Positions can repeat only where these keys do.
     fn board_key(&self) -> u64;
 

@@ -61,6 +61,9 @@ impl<G: Playable> Worker<'_, G> {
         let evaluation = self.corrected(root, 0, evaluation);
         self.stack[0].evaluation = if root.in_check(Plain) { NO_EVALUATION } else { evaluation };
         moves.iter_mut().for_each(|root_move| root_move.line.score = evaluation);
+        if !root.in_check(Plain) {
+            self.stack[0].ordering = dispatch!(isa => root.ordering_context(isa));
+        }
 
         self.seed_stored_win(&mut moves);
         let deepest = limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 8);

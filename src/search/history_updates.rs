@@ -107,7 +107,11 @@ impl<G: Playable> Worker<'_, G> {
             self.histories.correction.update(
                 indices,
                 bonus(parameters.correction_rate * node.args.depth),
-                bonus(parameters.last_move_correction_rate),
+                [
+                    bonus(parameters.last_move_correction_rate),
+                    bonus(parameters.surroundings_correction_rate),
+                    bonus(parameters.earlier_move_correction_rate),
+                ],
             );
         }
     }

@@ -78,7 +78,6 @@ impl<G: Playable> Worker<'_, G> {
         let when = |holds: bool, amount: i32| amount * i32::from(holds);
         let mut reduction = rated.base_reduction + parameters.reduce_searched
             - parameters.spare_per_move * rated.place.min(LATEST_MOVE) as i32
-            - parameters.spare_uncertainty * self.stack[args.ply].uncertainty
             - rated.history * parameters.spare_history / HISTORY_LIMIT
             - when(rated.checks, parameters.spare_check)
             - when(rated.noisy, parameters.spare_noisy)

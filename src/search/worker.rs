@@ -52,7 +52,7 @@ pub struct StackEntry<G: Playable> {
     /// The best line from here, at a PV node.
     pub line: SmallVec<[G::Move; 16]>,
     pub queue: MoveQueue,
-    /// Set when the quiet moves are queued.
+    /// Set when the quiet moves are queued, and at the root.
     pub ordering: Option<G::OrderingContext>,
 }
 
@@ -190,8 +190,11 @@ impl<'a, G: Playable> Worker<'a, G> {
         self.tt.prefetch(position.key());
         self.eval_cache.prefetch(position.key());
         self.accumulators.push(ply, dirty);
-        self.stack[ply + 1].correction_keys =
-            self.histories.correction.keys_after(self.stack[ply].correction_keys, dirty);
+        self.stack[ply + 1].correction_keys = self.histories.correction.keys_after(
+            self.stack[ply].correction_keys,
+            dirty,
+            position.surroundings(mv),
+        );
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();

@@ -3,7 +3,8 @@
 use super::ordering::{self, OrderingContext};
 use super::piece_square::{self, Place, piece_square};
 use super::{
-    Gait, Kind, Move, Origin, Rules, Shogi, Square, ending, movegen, notation, parameters,
+    Gait, Kind, Move, Origin, Rules, Shogi, Square, Window, attacks, ending, movegen, notation,
+    parameters,
 };
 use crate::base::{Colour, Isa, Score, Sink};
 use crate::game::{
@@ -128,6 +129,13 @@ impl Searchable for Shogi {
             Gait::Bishop | Gait::Rook | Gait::Horse | Gait::Dragon => CorrectionClass::Major,
             Gait::Lance | Gait::Knight | Gait::Silver | Gait::Gold => CorrectionClass::Minor,
         }
+    }
+
+    #[inline(always)]
+    fn surroundings(&self, mv: Move) -> [u64; 2] {
+        let (zone, window) = (attacks::surroundings(mv.to()), Window::around(mv.to()));
+        let near = |colour| (zone & self.pieces(colour)).window(window);
+        [near(Colour::Sente), near(Colour::Gote)]
     }
 
     #[inline(always)]

@@ -9,17 +9,23 @@ use crate::nnue::Nnue;
 
 /// Sente's pieces and gote's, both without the pawns; the pawns and kings; the strongest pieces.
 const GROUPS: usize = 4;
-/// One for each group, one for the last two moves, and one for the last alone.
-const TABLES: usize = GROUPS + 2;
+/// One for each group, and one for the last two moves together.
+const SLOW_TABLES: usize = GROUPS + 1;
+/// After those: the last move, that move in its surroundings, and the move before.
+const TABLES: usize = SLOW_TABLES + 3;
 /// In each table.
 const ENTRIES: usize = 1 << 14;
 
 /// A correction is kept in this many parts to a point.
 pub const CORRECTION_GRAIN: i32 = 64;
 
-/// A 16-bit hash of each group of pieces.
 #[derive(Clone, Copy, Default)]
-pub struct CorrectionKeys(u64);
+pub struct CorrectionKeys {
+    /// A 16-bit hash of each group of pieces.
+    groups: u64,
+    /// A hash of the pieces around the last move. What a move is worth depends most on those.
+    surroundings: u64,
+}
 
 pub struct CorrectionHistory {
     /// What each piece-square adds to the keys.
@@ -35,11 +41,11 @@ pub struct CorrectionIndices([usize; TABLES], Colour);
 impl CorrectionIndices {
     #[inline(always)]
     pub fn new(keys: CorrectionKeys, previous_moves: PreviousMoves, side: Colour) -> Self {
-        let last = previous_moves[0].hash();
+        let (last, earlier) = (previous_moves[0].hash(), previous_moves[1].hash());
         let hash = |table| match table {
-            ..GROUPS => keys.0 >> (16 * table),
-            GROUPS => last ^ previous_moves[1].hash() >> 16,
-            _ => last,
+            ..GROUPS => keys.groups >> (16 * table),
+            GROUPS => last ^ earlier >> 16,
+            _ => [last, last ^ keys.surroundings, earlier][table - SLOW_TABLES],
         };
         Self(std::array::from_fn(|table| table * ENTRIES + hash(table) as usize % ENTRIES), side)
     }
@@ -74,20 +80,25 @@ impl CorrectionHistory {
     }
 
     pub fn keys<G: Nnue>(&self, position: &G) -> CorrectionKeys {
-        CorrectionKeys(
-            position
-                .piece_squares()
-                .fold(0, |hash, piece_square| hash ^ self.keys[piece_square.index()]),
-        )
+        let groups = position
+            .piece_squares()
+            .fold(0, |hash, piece_square| hash ^ self.keys[piece_square.index()]);
+        CorrectionKeys { groups, surroundings: 0 }
     }
 
     #[inline(always)]
-    pub fn keys_after(&self, mut keys: CorrectionKeys, dirty: DirtyPieces) -> CorrectionKeys {
+    pub fn keys_after(
+        &self,
+        mut keys: CorrectionKeys,
+        dirty: DirtyPieces,
+        [sente, gote]: [u64; 2],
+    ) -> CorrectionKeys {
+        keys.surroundings = zobrist_key(sente ^ zobrist_key(gote));
         for piece_square in dirty.removed {
-            keys.0 ^= self.keys[piece_square.index()];
+            keys.groups ^= self.keys[piece_square.index()];
         }
         for piece_square in dirty.added {
-            keys.0 ^= self.keys[piece_square.index()];
+            keys.groups ^= self.keys[piece_square.index()];
         }
         keys
     }
@@ -109,12 +120,12 @@ impl CorrectionHistory {
     }
 
     #[inline(always)]
-    pub fn update(&mut self, indices: CorrectionIndices, bonus: i32, last_move_bonus: i32) {
-        let CorrectionIndices([others @ .., last_move], side) = indices;
-        for index in others {
+    pub fn update(&mut self, indices: CorrectionIndices, bonus: i32, move_bonuses: [i32; 3]) {
+        let CorrectionIndices(indices, side) = indices;
+        for (table, index) in indices.into_iter().enumerate() {
+            let bonus = table.checked_sub(SLOW_TABLES).map_or(bonus, |table| move_bonuses[table]);
             update_history(&mut self.entries[index][side], bonus);
         }
-        update_history(&mut self.entries[last_move][side], last_move_bonus);
     }
 }
 
@@ -126,17 +137,23 @@ mod tests {
     use crate::shogi::Shogi;
 
     #[test]
-    fn only_the_last_moves_correction_carries_to_another_position_and_line() {
+    fn a_correction_carries_to_what_shares_its_pieces_or_moves() {
         let start = Shogi::start(Default::default());
         let [pawn, rook, king] = ["7g7f", "2h6h", "5i4h"]
             .map(|text| Continuation::of(&start, start.parse_move(text, Notation::Usi).unwrap()));
-        let indices =
-            |keys, moves| CorrectionIndices::new(CorrectionKeys(keys), moves, Colour::Gote);
+        let indices = |groups, surroundings, moves| {
+            CorrectionIndices::new(CorrectionKeys { groups, surroundings }, moves, Colour::Gote)
+        };
         let mut history = CorrectionHistory::new::<Shogi>().unwrap();
-        history.update(indices(0, [pawn, rook]), 10, 700);
+        history.update(indices(0, 1, [pawn, rook]), 1, [10, 100, 1000]);
 
-        assert_eq!(history.total(indices(0, [pawn, rook])), 750);
-        assert_eq!(history.total(indices(u64::MAX, [pawn, king])), 700);
-        assert_eq!(history.total(indices(u64::MAX, [king, pawn])), 0);
+        let total =
+            |groups, surroundings, moves| history.total(indices(groups, surroundings, moves));
+        assert_eq!(total(0, 1, [pawn, rook]), 1115);
+        assert_eq!(total(0, 2, [king, pawn]), 4);
+        assert_eq!(total(u64::MAX, 2, [pawn, king]), 10);
+        assert_eq!(total(u64::MAX, 1, [pawn, king]), 110);
+        assert_eq!(total(u64::MAX, 1, [king, rook]), 1000);
+        assert_eq!(total(u64::MAX, 1, [king, pawn]), 0);
     }
 }
