@@ -145,16 +145,17 @@ fn clearing_makes_a_search_repeat_exactly() {
 }
 
 #[test]
-fn a_recapture_is_seen_however_bad_its_history() {
-    // The rook can win a pawn, and would then fall to the gold.
+fn quiescence_search_sees_a_recapture_however_bad_its_history() {
+    // The rook wins a pawn, and falls to the gold.
     let position = "k11/12/12/5g6/5p6/12/12/12/5R6/12/12/11K b - 1";
-    for depth in 1..=4 {
-        let mut request = request::<Chu>(position, Default::default(), depth);
-        request.parameters.noisy_pruning = -100_000;
-        request.parameters.quiescence_pruning = -100_000;
-        let (mv, _) = best(request);
-        assert!(!mv.starts_with("7i7e"), "{mv} at depth {depth}");
-    }
+    let score = |pruning| {
+        let mut request = request::<Chu>(position, Default::default(), 1);
+        request.root_moves =
+            vec![request.game.position().parse_move("7i7e", Notation::Usi).unwrap()];
+        request.parameters.quiescence_pruning = pruning;
+        best(request).1
+    };
+    assert_eq!(score(-100_000), score(100_000));
 }
 
 #[test]
