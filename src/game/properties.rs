@@ -102,11 +102,15 @@ fn the_ordering_context_is_true_to_the_moves<G: MoveOrdering>(position: &G, sfen
         return;
     }
     let Some(context) = position.ordering_context(Plain) else { return };
-    for mv in moves_of::<G, { stage::QUIET }>(position) {
+    // The root rates unlikely moves too.
+    for mv in position.moves().into_iter().filter(|&mv| !position.is_noisy(mv)) {
         assert!(
             position.move_features(&context, mv).iter().all(|&feature| feature < G::MOVE_FEATURES),
             "{sfen}"
         );
+        assert!(position.evident_loss(&context, mv) >= 0, "{sfen}");
+    }
+    for mv in moves_of::<G, { stage::QUIET }>(position) {
         assert!(position.move_places(mv).iter().all(|&place| place < G::MOVE_PLACES), "{sfen}");
         let is_lost = !position.see_ge(Plain, mv, 0);
         assert!(!(is_lost && G::is_out_of_reach(&context, mv)), "{sfen}");
