@@ -55,15 +55,15 @@ impl<G: Playable> Worker<'_, G> {
     ) -> Vec<PvLine<G::Move>> {
         let (limits, root) = (self.request.limits, self.request.game.position());
         self.histories.quiet.age(self.request.parameters().history_kept);
+        if !root.in_check(Plain) {
+            self.stack[0].ordering = dispatch!(isa => root.ordering_context(isa));
+        }
         let mut moves = self.root_moves();
         let shown = self.request.multi_pv.max(1).min(moves.len());
         let evaluation = self.cached_evaluation(Plain, root, 0);
         let evaluation = self.corrected(root, 0, evaluation);
         self.stack[0].evaluation = if root.in_check(Plain) { NO_EVALUATION } else { evaluation };
         moves.iter_mut().for_each(|root_move| root_move.line.score = evaluation);
-        if !root.in_check(Plain) {
-            self.stack[0].ordering = dispatch!(isa => root.ordering_context(isa));
-        }
 
         self.seed_stored_win(&mut moves);
         let deepest = limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 8);

@@ -14,10 +14,7 @@ impl<G: Playable> Worker<'_, G> {
     #[inline(always)]
     pub fn shortlist<I: Isa>(&self, isa: I, moves: &mut Vec<G::Move>, count: usize) {
         let position = self.request.game.position();
-        if position.in_check(isa) {
-            return;
-        }
-        let Some(context) = &position.ordering_context(isa) else { return };
+        let Some(context) = &self.stack[0].ordering else { return };
         let order = self.quiet_order(position, context, self.previous_moves(0));
         let mut quiet = Vec::new();
         position.generate::<{ stage::QUIET }, I>(isa, &mut quiet);
