@@ -205,7 +205,7 @@ mod tests {
         };
         assert_eq!(
             [Factors::new::<Shogi>(), Factors::new::<Chu>()].map(checksum),
-            [4_146_279_913, 1_503_407_959]
+            [1_865_120_780, 3_974_506_597]
         );
     }
 }

@@ -15,8 +15,33 @@ use crate::nnue::{LINEAR_LANES, LINEAR_POINTS, Network, ONE};
 /// A kind of piece or a family of kinds, with whether it is the enemy's from this perspective.
 type PieceKey = (usize, bool);
 
+/// The sides of the patches, in squares.
+const PATCH_SIZES: [usize; 3] = [2, 4, 6];
+
+/// A square part of the board. Each size tiles the board twice, the second time shifted by half a
+/// patch, so that squares share more patches the nearer they are.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Patch {
+    size: usize,
+    shift: usize,
+    rank: usize,
+    column: usize,
+}
+
+impl Patch {
+    fn all_over(rank: usize, column: usize) -> impl Iterator<Item = Self> {
+        let tilings = PATCH_SIZES.into_iter().flat_map(|size| [(size, 0), (size, size / 2)]);
+        tilings.map(move |(size, shift)| Self {
+            size,
+            shift,
+            rank: (rank + shift) / size,
+            column: (column + shift) / size,
+        })
+    }
+}
+
 /// What the rows that share a factor have in common. Files are counted from the nearer edge, and
-/// offsets from the king leave out left and right.
+/// offsets from the king leave out left and right. Patches tell the king's wing from the other.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum FactorKey {
     Row(usize),
@@ -29,6 +54,10 @@ enum FactorKey {
     FamilySquare(PieceKey, usize, usize),
     FamilyDistance(PieceKey, usize),
     FamilyOffset(PieceKey, usize, usize),
+    PiecePatch(PieceKey, Patch),
+    FamilyPatch(PieceKey, Patch),
+    /// Any piece of one side, with whether that is the enemy.
+    SidePatch(bool, Patch),
     /// Threat features that agree in their first fields: the group, how many fields, and their
     /// combined value.
     ThreatPrefix(usize, usize, usize),
@@ -48,6 +77,7 @@ impl FactorKey {
             Self::PieceRank(..) | Self::PieceFile(..) | Self::PieceDistance(..) => 60.0,
             Self::FamilySquare(..) | Self::FamilyOffset(..) => 60.0,
             Self::FamilyRank(..) | Self::FamilyDistance(..) | Self::PieceWithoutOffset(_) => 30.0,
+            Self::PiecePatch(..) | Self::FamilyPatch(..) | Self::SidePatch(..) => 40.0,
             Self::Piece(_) => 15.0,
             Self::ThreatPrefix(_, fields, _) => fields as f32,
             Self::ThreatField(..) => 0.7,
@@ -68,14 +98,22 @@ fn factor_keys<G: Trainable>(row: usize) -> Vec<FactorKey> {
     if place < geometry.squares() {
         let (rank, column) = (place / geometry.size, place % geometry.size);
         let file = column.min(geometry.size - 1 - column);
-        vec![
+        let mut keys = vec![
             FactorKey::Row(row),
             FactorKey::Piece(piece),
             FactorKey::PieceRank(piece, rank),
             FactorKey::PieceFile(piece, file),
             FactorKey::FamilyRank(family, rank),
             FactorKey::FamilySquare(family, rank, file),
-        ]
+        ];
+        for patch in Patch::all_over(rank, column) {
+            keys.extend([
+                FactorKey::PiecePatch(piece, patch),
+                FactorKey::FamilyPatch(family, patch),
+                FactorKey::SidePatch(piece.1, patch),
+            ]);
+        }
+        keys
     } else if place < geometry.places() {
         vec![FactorKey::Row(row), FactorKey::Piece(piece)]
     } else if cell < geometry.span().pow(2) {

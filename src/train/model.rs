@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::factors::untrained;
-use super::labels::expected_result;
+use super::labels::{Labelling, expected_result};
 use super::samples::{Row, Samples, Target, Update};
 use super::trainable::Trainable;
 use crate::base::isa::dispatch;
@@ -201,11 +201,15 @@ pub struct Model {
 }
 
 impl Model {
-    /// Any neurons that `width` adds are untrained, and start with output weights of zero.
+    /// Any neurons that `width` adds are untrained twins, whose opposite output weights cancel.
+    /// Behind output weights of zero they would get too little gradient to learn.
     pub fn new<G: Trainable>(network: &Network, width: usize) -> Self {
         let mut stored = untrained::<G>(width).weights().to_vec();
         let outputs = stored.len() - (Network::EXTRA_ROWS - 1) * width;
-        stored[outputs..].fill(0);
+        stored.as_chunks_mut().0.iter_mut().for_each(|[first, twin]| *twin = *first);
+        let (for_mover, for_other) = stored[outputs..].split_at_mut(width);
+        for_mover.as_chunks_mut().0.fill([ONE, -ONE]);
+        for_other.as_chunks_mut().0.fill([-ONE, ONE]);
         for (row, known) in stored.chunks_mut(width).zip(network.weights().chunks(network.width()))
         {
             row[..known.len()].copy_from_slice(known);
@@ -260,14 +264,17 @@ pub fn scores(activations: &[Activations]) -> Vec<f32> {
     positions.map(|index| activations.iter().map(|block| block.scores[index]).sum()).collect()
 }
 
-/// The total squared error of the expected results, and its weighted slope in each score.
-pub fn loss(batch: &Samples, scores: &[f32], scale: f32) -> (f64, Vec<f32>) {
+/// The total Huber loss of the expected results, and its weighted slope in each score. Up to the
+/// clip it is the squared error.
+pub fn loss(batch: &Samples, scores: &[f32], labelling: Labelling) -> (f64, Vec<f32>) {
+    let Labelling { scale, clip, .. } = labelling;
     let mut total = 0.0;
     let slope = |(target, &score): (&Target, &f32)| {
         let expected = expected_result(score, scale);
         let error = expected - target.label;
-        total += f64::from(error * error);
-        2.0 * target.weight * error * expected * (1.0 - expected) / scale
+        let clipped = error.clamp(-clip, clip);
+        total += f64::from(clipped * (2.0 * error - clipped));
+        2.0 * target.weight * clipped * expected * (1.0 - expected) / scale
     };
     let slopes = batch.targets.iter().zip(scores).map(slope).collect();
     (total, slopes)

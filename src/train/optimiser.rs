@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::factors::Factors;
+use super::labels::Labelling;
 use super::model::{Activations, Lanes, Model, NeuronBlock, loss, scores};
 use super::samples::Samples;
 use super::trainable::Trainable;
@@ -96,13 +97,13 @@ impl<G: Trainable> Optimiser<G> {
         Model { blocks: self.workspaces.iter().map(|it| it.block.clone()).collect() }
     }
 
-    /// Returns the batch's total squared error.
-    pub fn step(&mut self, batch: &Samples, scale: f32, rate: f32) -> f64 {
+    /// Returns the batch's total loss.
+    pub fn step(&mut self, batch: &Samples, labelling: Labelling, rate: f32) -> f64 {
         let rows = self.rows_in(batch);
         self.sum_factors(&rows);
         let blocks = self.workspaces.par_iter().zip(&mut self.activations);
         blocks.for_each(|(workspace, activations)| workspace.block.forward(batch, activations));
-        let (error, mut slopes) = loss(batch, &scores(&self.activations), scale);
+        let (error, mut slopes) = loss(batch, &scores(&self.activations), labelling);
         let positions = slopes.len() as f32;
         slopes.iter_mut().for_each(|slope| *slope /= positions);
 

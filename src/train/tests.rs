@@ -40,8 +40,9 @@ fn sequences<G: Trainable>(positions: &[G], length: usize) -> Samples {
     batch
 }
 
-fn check_gradient<G: Trainable>() {
+fn check_gradient<G: Trainable>(clip: f32) {
     const STEP: f32 = 1.0 / 256.0;
+    let labelling = Labelling { clip, ..over(1.0) };
     let mut model = Model::new::<G>(&untrained::<G>(2 * LANES), 2 * LANES);
     let positions = positions::<G>();
     let kings = |position: &G| Colour::BOTH.map(|colour| position.king_place(colour));
@@ -54,7 +55,7 @@ fn check_gradient<G: Trainable>() {
     let line = [positions[at - 1], positions[at], moved, moved.after(moved.moves()[0]), moved];
     let batch = sequences(&line, 4);
     let activations = model.forward(&batch);
-    let slopes = loss(&batch, &scores(&activations), G::EVAL_SCALE).1;
+    let slopes = loss(&batch, &scores(&activations), labelling).1;
 
     let mut rng = fastrand::Rng::with_seed(3);
     for (block, activations) in activations.iter().enumerate() {
@@ -68,7 +69,7 @@ fn check_gradient<G: Trainable>() {
             let weight = model.blocks[block].weights[row].0[lane];
             let [above, below, _] = [STEP, -STEP, 0.0].map(|step| {
                 model.blocks[block].weights[row].0[lane] = weight + step;
-                loss(&batch, &scores(&model.forward(&batch)), G::EVAL_SCALE).0 as f32
+                loss(&batch, &scores(&model.forward(&batch)), labelling).0 as f32
             });
             let (measured, computed) = ((above - below) / (2.0 * STEP), gradient[row].0[lane]);
             assert!(
@@ -81,8 +82,8 @@ fn check_gradient<G: Trainable>() {
 
 #[test]
 fn the_gradient_matches_finite_differences() {
-    check_gradient::<Shogi>();
-    check_gradient::<Chu>();
+    check_gradient::<Shogi>(1.0);
+    check_gradient::<Chu>(0.25);
 }
 
 fn check_quantisation<G: Trainable>() {
@@ -97,10 +98,15 @@ fn check_quantisation<G: Trainable>() {
     let (network, positions) = (model.quantised::<G>(), positions::<G>());
     let floats = scores(&model.forward(&sequences(&positions, 13)));
     assert_eq!(floats.len(), positions.len());
+    let mut total_error = 0.0;
     for (position, float) in positions.iter().zip(floats) {
         let integer = AccumulatorStack::new(Some(&network)).evaluate(Plain, position, 0);
-        assert!((float - integer as f32).abs() < 25.0, "{float} against {integer}");
+        let error = (float - integer as f32).abs();
+        assert!(error < 50.0, "{float} against {integer}");
+        total_error += error;
     }
+    // Rounding is noise, whose worst case varies with the network. A fault would move the mean.
+    assert!(total_error / (positions.len() as f32) < 10.0, "{total_error}");
 }
 
 #[test]
@@ -109,8 +115,30 @@ fn the_quantised_network_agrees_with_the_float_one() {
     check_quantisation::<Chu>();
 }
 
+#[test]
+fn added_neurons_change_no_score_and_learn_from_the_first_step() {
+    let (narrow, positions) = (Chu::embedded(), positions::<Chu>());
+    let model = Model::new::<Chu>(narrow, narrow.width() + LANES);
+    let wide = model.quantised::<Chu>();
+    for position in &positions {
+        let score = |network| AccumulatorStack::new(Some(network)).evaluate(Plain, position, 0);
+        assert_eq!(score(&wide), score(narrow));
+    }
+    let batch = sequences(&positions, 8);
+    let activations = model.forward(&batch);
+    let slopes = loss(&batch, &scores(&activations), over(1.0)).1;
+    let steepness = |block: usize| {
+        let mut gradient = vec![Lanes::ZERO; model.blocks[block].weights.len()];
+        model.blocks[block].backward(&batch, &activations[block], &slopes, &mut gradient);
+        let features = gradient.iter().rev().skip(Network::EXTRA_ROWS);
+        features.flat_map(|row| row.0).map(f32::abs).sum::<f32>()
+    };
+    let added = model.blocks.len() - 1;
+    assert!(steepness(added) > steepness(added - 1) / 2.0);
+}
+
 fn over(horizon: f32) -> Labelling {
-    Labelling { horizon, scale: 900.0 }
+    Labelling { horizon, scale: 900.0, clip: 1.0 }
 }
 
 /// Three files of three games each.
@@ -251,7 +279,25 @@ fn a_label_leans_on_later_scores_and_then_on_the_result() {
 }
 
 #[test]
+fn a_swing_counts_only_up_to_the_clip() {
+    let labelling = Labelling { clip: 0.125, ..over(2.0) };
+    assert_eq!(labelling.labels(&won_by_gote(&[0; 3]), 0), [0.484375, 0.53125, 0.4375]);
+    // A sudden fall and a slow recovery would add up to more than a win.
+    let game = won_by_gote(&[30_000, 1800, -900, 0, 900, -1800, 30_000]);
+    assert_eq!(Labelling { horizon: 1000.0, ..labelling }.labels(&game, 0)[0], 1.0);
+}
+
+#[test]
+fn the_loss_is_squared_up_to_the_clip_and_linear_beyond() {
+    let targets = [0.625, 0.75, 1.0].map(|label| Target { label, weight: 1.0 }).into();
+    let labelling = Labelling { clip: 0.25, ..over(1.0) };
+    let (total, slopes) = loss(&Samples { targets, ..Samples::default() }, &[0.0; 3], labelling);
+    assert_eq!(total, 0.015625 + 0.0625 + 0.1875);
+    assert_eq!([slopes[1], slopes[2]], [2.0 * slopes[0]; 2]);
+}
+
+#[test]
 fn a_score_of_the_scale_has_odds_of_e() {
-    let label = Labelling { horizon: 1.0, scale: 500.0 }.labels(&won_by_gote(&[500]), 0)[0];
+    let label = Labelling { scale: 500.0, ..over(1.0) }.labels(&won_by_gote(&[500]), 0)[0];
     assert!((label / (1.0 - label) - std::f32::consts::E).abs() < 1e-4, "{label}");
 }

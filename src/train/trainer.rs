@@ -47,8 +47,8 @@ impl TrainConfig {
 
     /// Tells this run, on games with this fingerprint, from any other.
     fn fingerprint(&self, width: usize, games: u64) -> u64 {
-        let Labelling { horizon, scale } = self.labelling;
-        let floats = [self.learning_rate, horizon, scale, self.regularisation, self.blend];
+        let Labelling { horizon, scale, clip } = self.labelling;
+        let floats = [self.learning_rate, horizon, scale, clip, self.regularisation, self.blend];
         let counts = [width, self.epochs as usize, self.max_positions.unwrap_or(usize::MAX)];
         let settings =
             floats.map(|it| it.to_bits().into()).into_iter().chain(counts.map(|it| it as u64));
@@ -191,7 +191,7 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         for batch in buffer.batches(size.clamp(BATCH_BOUNDS.0, BATCH_BOUNDS.1)) {
             let left = 1.0 - progress.positions as f64 / self.total_positions() as f64;
             let rate = self.config.learning_rate * left as f32;
-            progress.error += self.optimiser.step(&batch, self.config.labelling.scale, rate);
+            progress.error += self.optimiser.step(&batch, self.config.labelling, rate);
             progress.positions += batch.targets.len() as u64;
             bar.set_position(progress.positions);
         }
@@ -228,8 +228,7 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         let mut error = 0.0;
         for spans in self.dataset.buffers(self.buffer_spans, 0) {
             for batch in self.dataset.load(&spans, Part::Validation, 0)?.batches(BATCH_BOUNDS.1) {
-                error +=
-                    loss(&batch, &scores(&model.forward(&batch)), self.config.labelling.scale).0;
+                error += loss(&batch, &scores(&model.forward(&batch)), self.config.labelling).0;
             }
         }
         Ok(error / self.dataset.validation_positions as f64)
