@@ -22,7 +22,7 @@ impl Nnue for Chu {
         threats: FeatureGroup::features_in(Self::THREAT_GROUPS),
     };
     const THREAT_GROUPS: &[FeatureGroup] = &threats::THREAT_GROUPS;
-    const CALIBRATION: Calibration = Calibration { lowest_phase: 1660.0, highest_phase: 537.0 };
+    const CALIBRATION: Calibration = Calibration { lowest_phase: 1725.0, highest_phase: 558.0 };
     // A lead is worth the same until the board is nearly empty. Then it is often too little to win.
     const CALIBRATED_PHASES: i32 = 4;
     const POINTS_UNIT: Score = 500;
