@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 
 use super::Game;
-use crate::base::Score;
+use crate::base::{Colour, Score};
 
 /// What self-play and training need to know of a game. A `kind` is an index of [`Game::PIECES`].
 pub trait Training: Game {
@@ -36,6 +36,8 @@ pub trait Training: Game {
     const SHORTLISTS: bool;
     /// The length of the random opening, which keeps games too unlike for a network to memorise.
     const RANDOM_PLIES: RangeInclusive<usize>;
+    /// The length of an opening that a small search plays instead, if the game has those.
+    const DEVELOPING_PLIES: Option<RangeInclusive<usize>> = None;
 
     /// What a kind is worth before any training.
     fn material(kind: usize) -> Score;
@@ -46,5 +48,10 @@ pub trait Training: Game {
     /// The position that the random plies are played from.
     fn set_up(rules: Self::Rules, _rng: &mut Rng) -> Self {
         Self::start(rules)
+    }
+
+    /// Moves, in their best order, that build a known formation from the usual start.
+    fn plan(_colour: Colour, _rng: &mut Rng) -> Vec<Self::Move> {
+        Vec::new()
     }
 }

@@ -6,6 +6,8 @@ pub mod attacks;
 mod bitboard;
 mod disputes;
 mod ending;
+#[cfg(feature = "cli")]
+mod formations;
 mod game;
 mod hand;
 mod legality;

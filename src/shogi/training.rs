@@ -2,8 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Gait, Kind, Rules, Shogi};
-use crate::base::Score;
+use fastrand::Rng;
+
+use super::{Gait, Kind, Move, Rules, Shogi, formations};
+use crate::base::{Colour, Score};
 use crate::game::Training;
 
 impl Training for Shogi {
@@ -18,6 +20,7 @@ impl Training for Shogi {
     const POLICY_MARGIN: Score = 250;
     const SHORTLISTS: bool = false;
     const RANDOM_PLIES: RangeInclusive<usize> = 6..=24;
+    const DEVELOPING_PLIES: Option<RangeInclusive<usize>> = Some(8..=44);
 
     fn material(kind: usize) -> Score {
         Kind::new(kind).value()
@@ -35,5 +38,9 @@ impl Training for Shogi {
 
     fn rule_sets() -> Vec<Rules> {
         vec![Rules::default()]
+    }
+
+    fn plan(colour: Colour, rng: &mut Rng) -> Vec<Move> {
+        formations::plan(colour, rng)
     }
 }

@@ -1,8 +1,10 @@
 //! Self-play, and learning a network from it.
 
+mod best_move;
 pub mod calibration;
 mod checkpoint;
 mod dataset;
+mod development;
 mod error;
 mod factors;
 mod games;

@@ -8,16 +8,20 @@ use fastrand::Rng;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
+use super::best_move::best_move;
+use super::development::develop;
 use super::games::{GamesError, GamesWriter, ScoredMove, SelfPlayGame};
 use super::trainable::Trainable;
 use crate::arena::random_opening;
 use crate::base::{Colour, MoveWord, Score, zobrist_key};
 use crate::game::{GameLine, Notation};
 use crate::nnue::Network;
-use crate::search::{Control, Limits, Request, Searcher};
+use crate::search::{Limits, Request, Searcher};
 
 /// An opening that leaves either side further ahead than this is replaced by another.
 const MAX_OPENING_SCORE: Score = 1000;
+/// One opening in this many is random, even where the others are [developed](develop).
+const RANDOM_OPENINGS: u32 = 6;
 /// A win is adjudicated once a side has kept [`Trainable::ADJUDICATION_SCORE`] for this many plies.
 const ADJUDICATION_PLIES: i32 = 6;
 /// One game in this many is played to its end, so that the network learns to finish.
@@ -129,7 +133,10 @@ impl SelfPlay {
         let mut lead = MAX_OPENING_SCORE;
         loop {
             let start = G::set_up(rules, &mut rng);
-            let line = random_opening(start, rng.usize(G::RANDOM_PLIES), &mut rng);
+            let line = match G::DEVELOPING_PLIES.filter(|_| rng.u32(..RANDOM_OPENINGS) != 0) {
+                Some(plies) => develop(start, rng.usize(plies), searcher, &mut rng),
+                None => random_opening(start, rng.usize(G::RANDOM_PLIES), &mut rng),
+            };
             if line.outcome().is_none() && best_move(searcher, self.request(&line)).1.abs() <= lead
             {
                 return (line, rng);
@@ -147,12 +154,6 @@ impl SelfPlay {
         };
         Request::new(line.clone(), limits)
     }
-}
-
-/// The best move and its score. The game must not be over.
-pub fn best_move<G: Trainable>(searcher: &mut Searcher, request: Request<G>) -> (G::Move, Score) {
-    let report = searcher.search(request, &Arc::new(Control::new()), &mut |_| {});
-    (report.lines[0].moves[0], report.lines[0].score)
 }
 
 /// Plays the moves that `choose` gives, with their scores, and returns the winner.

@@ -14,7 +14,8 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::self_play::{SelfPlay, best_move, play_out};
+use super::best_move::best_move;
+use super::self_play::{SelfPlay, play_out};
 use super::trainable::Trainable;
 use crate::base::{Colour, file, text};
 use crate::game::{GameLine, Parameters};

@@ -10,7 +10,8 @@ use crate::base::Score;
 use crate::base::isa::Plain;
 use crate::game::{Game, Policy};
 use crate::search::{SampledNode, Searcher};
-use crate::train::self_play::{SelfPlay, best_move, play_out};
+use crate::train::best_move::best_move;
+use crate::train::self_play::{SelfPlay, play_out};
 use crate::train::trainable::Trainable;
 
 /// Nodes from neighbouring plies are much alike, so only one ply in this many is sampled. It is
