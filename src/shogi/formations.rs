@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::{Move, Square};
 use crate::base::Colour;
+use crate::game;
 
 /// Where the rook fights, with the formations that suit that. Each is sente's moves in USI's
 /// notation.
@@ -69,10 +70,12 @@ pub fn plan(colour: Colour, rng: &mut Rng) -> Vec<Move> {
 }
 
 fn moves(formation: &str, colour: Colour) -> Vec<Move> {
-    let square =
-        |text: &[u8]| Square::at((text[1] - b'a').into(), (b'9' - text[0]).into()).seen_by(colour);
-    let read = |text: &[u8]| Move::new(square(text), square(&text[2..]), text.ends_with(b"+"));
-    formation.split(' ').map(str::as_bytes).map(read).collect()
+    let square = |square| Some(Square::packed(square)?.seen_by(colour));
+    let read = |text: &str| {
+        let mv: game::Move = text.parse().ok()?;
+        Some(Move::new(square(mv.from()?)?, square(mv.to())?, mv.promotes()))
+    };
+    formation.split(' ').map(|text| read(text).expect("a formation has only board moves")).collect()
 }
 
 #[cfg(test)]

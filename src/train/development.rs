@@ -2,11 +2,11 @@
 
 use fastrand::Rng;
 
-use super::best_move::best_move;
+use super::best_move::{best_move, soft_limit};
 use super::trainable::Trainable;
 use crate::base::{Colour, Score};
 use crate::game::GameLine;
-use crate::search::{Limits, Request, Searcher};
+use crate::search::{Request, Searcher};
 
 const NODES: u64 = 200;
 /// A side without a plan considers one quiet move in this many.
@@ -26,7 +26,7 @@ pub fn develop<G: Trainable>(
 ) -> GameLine<G> {
     let mut plans = Colour::BOTH.map(|side| if rng.bool() { G::plan(side, rng) } else { vec![] });
     let (mut line, mut expected) = (GameLine::new(start), 0);
-    let limits = Limits { soft_nodes: Some(NODES), nodes: Some(8 * NODES), ..Limits::default() };
+    let limits = soft_limit(NODES);
     while line.moves().len() < plies && line.outcome().is_none() {
         let (position, all) = (line.position(), line.continuations());
         let plan = &mut plans[position.side()];
@@ -56,6 +56,7 @@ mod tests {
 
     use super::*;
     use crate::game::{Game, Notation, Searchable};
+    use crate::search::Limits;
     use crate::shogi::{Rules, Shogi};
 
     #[test]

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::best_move::best_move;
+use super::best_move::{best_move, soft_limit};
 use super::development::develop;
 use super::games::{GamesError, GamesWriter, ScoredMove, SelfPlayGame};
 use super::trainable::Trainable;
@@ -16,7 +16,7 @@ use crate::arena::random_opening;
 use crate::base::{Colour, MoveWord, Score, zobrist_key};
 use crate::game::{GameLine, Notation};
 use crate::nnue::Network;
-use crate::search::{Limits, Request, Searcher};
+use crate::search::{Request, Searcher};
 
 /// An opening that leaves either side further ahead than this is replaced by another.
 const MAX_OPENING_SCORE: Score = 1000;
@@ -26,8 +26,6 @@ const RANDOM_OPENINGS: u32 = 6;
 const ADJUDICATION_PLIES: i32 = 6;
 /// One game in this many is played to its end, so that the network learns to finish.
 const PLAYED_OUT: u32 = 6;
-/// The hard node limit of a move, as a multiple of the soft one.
-const HARD_NODE_FACTOR: u64 = 8;
 /// From this many nodes a move, every root move is searched.
 const FULL_ROOT_NODES: u32 = 1000;
 /// Below that, the shortlist has this many quiet moves, and one more for each [`NODES_PER_MOVE`].
@@ -146,13 +144,7 @@ impl SelfPlay {
     }
 
     pub fn request<G: Trainable>(&self, line: &GameLine<G>) -> Request<G> {
-        let nodes = u64::from(self.nodes);
-        let limits = Limits {
-            soft_nodes: Some(nodes),
-            nodes: Some(HARD_NODE_FACTOR * nodes),
-            ..Limits::default()
-        };
-        Request::new(line.clone(), limits)
+        Request::new(line.clone(), soft_limit(self.nodes.into()))
     }
 }
 
