@@ -24,7 +24,8 @@ struct Run {
 
 /// `words` follow `review`, in a folder.
 fn run_in(folder: &Path, words: &str, input: &str) -> Run {
-    let limit = if words.contains("--time") { "" } else { "--nodes 2000" };
+    // With far fewer nodes, the search's noise can mark a standard opening move.
+    let limit = if words.contains("--time") { "" } else { "--nodes 20000" };
     let mut command = common::shishi();
     command.current_dir(folder).args(format!("review {words} {limit}").split_whitespace());
     let pipe = Stdio::piped;
