@@ -126,6 +126,9 @@ fn stored_games_still_open_and_training_fits_them() {
         let losses = output.lines().filter_map(|line| line.split_once("training loss "));
         let losses: Vec<f64> = losses.map(|(_, loss)| loss[..8].parse().unwrap()).collect();
         assert!(losses.len() == 6 && losses[5] < losses[0], "{output}");
+        let command = format!("train {game} --game {game} --output {game}.td {flags} --rescore");
+        let rescored = run_in(folder.path(), &command).unwrap();
+        assert!(rescored.contains("epoch 6") && rescored != output, "{rescored}");
     }
 }
 

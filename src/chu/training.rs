@@ -12,7 +12,6 @@ impl Training for Chu {
     const MAX_PLIES: usize = 1000;
     const ADJUDICATION_SCORE: Score = 3500;
     const EVAL_SCALE: f32 = 1000.0;
-    const CLIP: f32 = 0.06;
     const HALF_WEIGHT_VOLATILITY: f32 = 0.005;
     const HIDDEN_RATE_SCALE: f32 = 0.02;
     const HIDDEN_PENALTY_SCALE: f32 = 0.05;

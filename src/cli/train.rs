@@ -50,10 +50,10 @@ pub struct TrainArgs {
     /// rise, and `calibrate` finds it [default: 900 in shogi, 1000 in chu]
     #[arg(long, value_name = "SCORE", value_parser = number_in(10.0, 1e5))]
     scale: Option<f32>,
-    /// The most that one ply's change of the expected result counts for, and the error beyond
-    /// which the loss is linear. 1 clips nothing [default: 1 in shogi, 0.06 in chu]
-    #[arg(long, value_name = "SHARE", value_parser = number_in(0.001, 1.0))]
-    clip: Option<f32>,
+    /// Label positions with the later scores of the network in training, and not the stored ones.
+    /// It learns what pays off far beyond the horizon, and needs many games
+    #[arg(long)]
+    rescore: bool,
     /// The L2 penalty on the weights' distance from the starting network
     #[arg(long, alias = "restraint", default_value_t = 300.0, value_parser = number_in(0.0, 1e6))]
     regularisation: f32,
@@ -69,16 +69,14 @@ pub struct TrainArgs {
 impl TrainArgs {
     pub fn config<G: Trainable>(self) -> TrainConfig {
         let Self { width, epochs, learning_rate, regularisation, blend, max_positions, .. } = self;
-        let labelling = Labelling {
-            horizon: self.horizon,
-            scale: self.scale.unwrap_or(G::EVAL_SCALE),
-            clip: self.clip.unwrap_or(G::CLIP),
-        };
+        let labelling =
+            Labelling { horizon: self.horizon, scale: self.scale.unwrap_or(G::EVAL_SCALE) };
         TrainConfig {
             width,
             epochs,
             learning_rate,
             labelling,
+            rescores: self.rescore,
             regularisation,
             blend,
             max_positions,

@@ -17,8 +17,6 @@ pub trait Training: Game {
     const ADJUDICATION_SCORE: Score;
     /// The score that multiplies the odds of winning by e, in games of several hundred nodes a move.
     const EVAL_SCALE: f32;
-    /// The change of the expected result beyond which training takes a swing for noise.
-    const CLIP: f32;
     /// The mean squared change of the expected result, from move to move, that halves a label's
     /// weight.
     const HALF_WEIGHT_VOLATILITY: f32;

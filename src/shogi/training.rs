@@ -12,7 +12,6 @@ impl Training for Shogi {
     const MAX_PLIES: usize = 400;
     const ADJUDICATION_SCORE: Score = 3000;
     const EVAL_SCALE: f32 = 900.0;
-    const CLIP: f32 = 1.0;
     const HALF_WEIGHT_VOLATILITY: f32 = 0.01;
     const HIDDEN_RATE_SCALE: f32 = 0.1;
     const HIDDEN_PENALTY_SCALE: f32 = 0.03;

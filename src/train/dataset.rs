@@ -11,12 +11,12 @@ use rayon::prelude::*;
 use super::error::TrainError;
 use super::games::{self, GamesError, SelfPlayGame};
 use super::labels::Labelling;
+use super::rescoring::rescored;
 use super::samples::{Samples, SamplesBuilder, Sequence, Target};
 use super::trainable::Trainable;
-use crate::base::isa::{Plain, dispatch};
-use crate::base::score::MAX_EVAL;
-use crate::base::{Score, zobrist_key};
-use crate::nnue::FeatureIndex;
+use crate::base::isa::dispatch;
+use crate::base::zobrist_key;
+use crate::nnue::{AccumulatorStack, FeatureIndex, Network};
 
 /// One game in this many is held out for validation. They are picked by number, so that every run
 /// holds out the same ones. It is odd, so that both of chu's alternating rule sets are among them.
@@ -37,6 +37,15 @@ impl Part {
     fn of(game: &SelfPlayGame) -> Self {
         if game.number.is_multiple_of(HELD_OUT) { Self::Validation } else { Self::Training }
     }
+}
+
+/// Where labels come from.
+#[derive(Clone, Copy)]
+pub enum LabelSource<'a> {
+    StoredScores,
+    /// Its evaluations take the place of the stored scores.
+    Network(&'a Network),
+    Results,
 }
 
 /// Some games that lie together in a file.
@@ -155,11 +164,31 @@ impl<G: Trainable> Dataset<G> {
         (0..count).map(|first| spans[first..].iter().step_by(count).cloned().collect()).collect()
     }
 
-    pub fn load(&self, spans: &[Span], part: Part, seed: u64) -> Result<ShuffleBuffer, GamesError> {
+    pub fn load(
+        &self,
+        spans: &[Span],
+        part: Part,
+        source: LabelSource,
+        seed: u64,
+    ) -> Result<ShuffleBuffer, GamesError> {
         let load_span = |span| {
             let mut builder = SamplesBuilder::new(&self.feature_indices);
+            let (mut labelling, mut evaluator) = (self.labelling, None);
+            match source {
+                LabelSource::StoredScores => {}
+                LabelSource::Network(it) => evaluator = Some(AccumulatorStack::<G>::new(Some(it))),
+                LabelSource::Results => labelling.horizon = f32::INFINITY,
+            }
             self.read(span, |game| {
-                if Part::of(game) == part { self.cut(game, seed, &mut builder) } else { Some(()) }
+                if Part::of(game) != part {
+                    return Some(());
+                }
+                let scored = match &mut evaluator {
+                    Some(evaluator) => &rescored(game, evaluator)?,
+                    None => game,
+                };
+                let labels = |first_mover| labelling.labels(scored, first_mover);
+                self.cut(game, labels, seed, &mut builder)
             })?;
             Ok(builder.finish())
         };
@@ -180,14 +209,21 @@ impl<G: Trainable> Dataset<G> {
         games::read_span(&self.paths[span.file], span.bytes.clone(), visit)
     }
 
-    /// Cuts a game into sequences, at places that vary with the seed.
-    fn cut(&self, game: &SelfPlayGame, seed: u64, builder: &mut SamplesBuilder<G>) -> Option<()> {
+    /// Cuts a game into sequences, at places that vary with the seed. `labels` is told which side
+    /// moved first.
+    fn cut(
+        &self,
+        game: &SelfPlayGame,
+        labels: impl Fn(usize) -> Vec<f32>,
+        seed: u64,
+        builder: &mut SamplesBuilder<G>,
+    ) -> Option<()> {
         let (mut all_labels, weights) = (None, self.labelling.weights::<G>(game));
         let mut count = Rng::with_seed(seed ^ game.key()).usize(..SEQUENCE_LENGTH);
         builder.end_sequence();
         self.replay(game, |index, position| {
             let first_mover = (position.side().index() + index) % 2;
-            let labels = all_labels.get_or_insert_with(|| self.labelling.labels(game, first_mover));
+            let labels = all_labels.get_or_insert_with(|| labels(first_mover));
             let target = Target { label: labels[index], weight: weights[index] };
             dispatch!(isa => builder.push(isa, position, target));
             count += 1;
@@ -197,17 +233,11 @@ impl<G: Trainable> Dataset<G> {
         })
     }
 
-    /// Leaves out the random opening, mate scores, and positions that quiescence search would not
-    /// evaluate as they stand: those in check, or whose best move is a capture or a promotion.
+    /// Visits the [`share`](Self::share) of a game's quiet positions that is kept.
     fn replay(&self, game: &SelfPlayGame, mut visit: impl FnMut(usize, &G)) -> Option<()> {
         let mut rng = Rng::with_seed(game.key());
-        game.replay(|index, position: &G, mv| {
-            if index >= game.random_plies
-                && Score::from(game.plies[index].score).abs() < MAX_EVAL
-                && !position.in_check(Plain)
-                && !position.is_noisy(mv)
-                && rng.f32() < self.share
-            {
+        game.replay_quiet(|index, position| {
+            if rng.f32() < self.share {
                 visit(index, position);
             }
         })

@@ -12,8 +12,9 @@ use thiserror::Error;
 use super::trainable::Trainable;
 use crate::arena::{AppendFile, trim_zeros};
 use crate::base::isa::Plain;
+use crate::base::score::MAX_EVAL;
 use crate::base::text::decode;
-use crate::base::{Colour, MoveWord, zobrist_key};
+use crate::base::{Colour, MoveWord, Score, zobrist_key};
 use crate::game::Notation;
 
 const MAGIC: [u8; 8] = *b"ShishiGm";
@@ -119,6 +120,20 @@ impl SelfPlayGame {
             position.apply(Plain, mv);
         }
         Some(())
+    }
+
+    /// Leaves out the random opening, mate scores, and positions that quiescence search would not
+    /// evaluate as they stand: those in check, or whose best move is a capture or a promotion.
+    pub fn replay_quiet<G: Trainable>(&self, mut visit: impl FnMut(usize, &G)) -> Option<()> {
+        self.replay(|index, position: &G, mv| {
+            if index >= self.random_plies
+                && Score::from(self.plies[index].score).abs() < MAX_EVAL
+                && !position.in_check(Plain)
+                && !position.is_noisy(mv)
+            {
+                visit(index, position);
+            }
+        })
     }
 
     fn to_bytes(&self) -> Vec<u8> {

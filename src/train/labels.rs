@@ -16,24 +16,18 @@ pub struct Labelling {
     pub horizon: f32,
     /// That of [`expected_result`].
     pub scale: f32,
-    /// The most that one ply's change of the expected result counts for in a label, and the error
-    /// beyond which the loss is linear. A few blunders would otherwise drown all else.
-    pub clip: f32,
 }
 
 impl Labelling {
-    /// For each ply, the mover's expected result: that of its score, plus the later changes, each
-    /// clipped and counting for less than the one before. The game's result is the last of them.
+    /// For each ply, the mover's expected result: a mean of that of its score and the later ones,
+    /// each counting for less than the one before. The game's result is the last of them.
     pub fn labels(self, game: &SelfPlayGame, first_mover: usize) -> Vec<f32> {
-        let mut next = game.winner.map_or(0.5, |winner| [1.0, 0.0][winner]);
-        let (mut labels, mut changes) = (vec![0.0; game.plies.len()], 0.0);
+        let mut mean = game.winner.map_or(0.5, |winner| [1.0, 0.0][winner]);
+        let mut labels = vec![0.0; game.plies.len()];
         for index in (0..labels.len()).rev() {
             let for_mover = |share: f32| [share, 1.0 - share][(first_mover + index) % 2];
-            let for_sente = for_mover(self.expected_at(game, index));
-            changes += (next - for_sente).clamp(-self.clip, self.clip);
-            changes -= changes / self.horizon;
-            labels[index] = for_mover((for_sente + changes).clamp(0.0, 1.0));
-            next = for_sente;
+            mean += (for_mover(self.expected_at(game, index)) - mean) / self.horizon;
+            labels[index] = for_mover(mean);
         }
         labels
     }

@@ -14,6 +14,7 @@ mod model;
 mod optimiser;
 #[cfg(any(test, feature = "tune"))]
 pub mod policy;
+mod rescoring;
 mod samples;
 pub mod self_play;
 #[cfg(any(test, feature = "tune"))]

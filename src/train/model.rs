@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::factors::untrained;
-use super::labels::{Labelling, expected_result};
+use super::labels::expected_result;
 use super::samples::{Row, Samples, Target, Update};
 use super::trainable::Trainable;
 use crate::base::isa::dispatch;
@@ -264,17 +264,14 @@ pub fn scores(activations: &[Activations]) -> Vec<f32> {
     positions.map(|index| activations.iter().map(|block| block.scores[index]).sum()).collect()
 }
 
-/// The total Huber loss of the expected results, and its weighted slope in each score. Up to the
-/// clip it is the squared error.
-pub fn loss(batch: &Samples, scores: &[f32], labelling: Labelling) -> (f64, Vec<f32>) {
-    let Labelling { scale, clip, .. } = labelling;
+/// The total squared error of the expected results, and its weighted slope in each score.
+pub fn loss(batch: &Samples, scores: &[f32], scale: f32) -> (f64, Vec<f32>) {
     let mut total = 0.0;
     let slope = |(target, &score): (&Target, &f32)| {
         let expected = expected_result(score, scale);
         let error = expected - target.label;
-        let clipped = error.clamp(-clip, clip);
-        total += f64::from(clipped * (2.0 * error - clipped));
-        2.0 * target.weight * clipped * expected * (1.0 - expected) / scale
+        total += f64::from(error * error);
+        2.0 * target.weight * error * expected * (1.0 - expected) / scale
     };
     let slopes = batch.targets.iter().zip(scores).map(slope).collect();
     (total, slopes)

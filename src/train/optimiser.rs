@@ -7,7 +7,6 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::factors::Factors;
-use super::labels::Labelling;
 use super::model::{Activations, Lanes, Model, NeuronBlock, loss, scores};
 use super::samples::Samples;
 use super::trainable::Trainable;
@@ -98,12 +97,12 @@ impl<G: Trainable> Optimiser<G> {
     }
 
     /// Returns the batch's total loss.
-    pub fn step(&mut self, batch: &Samples, labelling: Labelling, rate: f32) -> f64 {
+    pub fn step(&mut self, batch: &Samples, scale: f32, rate: f32) -> f64 {
         let rows = self.rows_in(batch);
         self.sum_factors(&rows);
         let blocks = self.workspaces.par_iter().zip(&mut self.activations);
         blocks.for_each(|(workspace, activations)| workspace.block.forward(batch, activations));
-        let (error, mut slopes) = loss(batch, &scores(&self.activations), labelling);
+        let (error, mut slopes) = loss(batch, &scores(&self.activations), scale);
         let positions = slopes.len() as f32;
         slopes.iter_mut().for_each(|slope| *slope /= positions);
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 
-use super::dataset::{Dataset, Part};
+use super::dataset::{Dataset, LabelSource, Part};
 use super::factors::untrained;
 use super::games::{ScoredMove, SelfPlayGame};
 use super::labels::Labelling;
@@ -21,6 +21,8 @@ use crate::chu::Chu;
 use crate::game::properties::random_positions;
 use crate::nnue::{AccumulatorStack, LANES, Network, Nnue, ONE};
 use crate::shogi::Shogi;
+
+const SCALE: f32 = 900.0;
 
 fn positions<G: Trainable>() -> Vec<G> {
     random_positions(&[G::start(G::Rules::default()); 3])
@@ -40,9 +42,8 @@ fn sequences<G: Trainable>(positions: &[G], length: usize) -> Samples {
     batch
 }
 
-fn check_gradient<G: Trainable>(clip: f32) {
+fn check_gradient<G: Trainable>() {
     const STEP: f32 = 1.0 / 256.0;
-    let labelling = Labelling { clip, ..over(1.0) };
     let mut model = Model::new::<G>(&untrained::<G>(2 * LANES), 2 * LANES);
     let positions = positions::<G>();
     let kings = |position: &G| Colour::BOTH.map(|colour| position.king_place(colour));
@@ -55,7 +56,7 @@ fn check_gradient<G: Trainable>(clip: f32) {
     let line = [positions[at - 1], positions[at], moved, moved.after(moved.moves()[0]), moved];
     let batch = sequences(&line, 4);
     let activations = model.forward(&batch);
-    let slopes = loss(&batch, &scores(&activations), labelling).1;
+    let slopes = loss(&batch, &scores(&activations), SCALE).1;
 
     let mut rng = fastrand::Rng::with_seed(3);
     for (block, activations) in activations.iter().enumerate() {
@@ -69,7 +70,7 @@ fn check_gradient<G: Trainable>(clip: f32) {
             let weight = model.blocks[block].weights[row].0[lane];
             let [above, below, _] = [STEP, -STEP, 0.0].map(|step| {
                 model.blocks[block].weights[row].0[lane] = weight + step;
-                loss(&batch, &scores(&model.forward(&batch)), labelling).0 as f32
+                loss(&batch, &scores(&model.forward(&batch)), SCALE).0 as f32
             });
             let (measured, computed) = ((above - below) / (2.0 * STEP), gradient[row].0[lane]);
             assert!(
@@ -82,8 +83,8 @@ fn check_gradient<G: Trainable>(clip: f32) {
 
 #[test]
 fn the_gradient_matches_finite_differences() {
-    check_gradient::<Shogi>(1.0);
-    check_gradient::<Chu>(0.25);
+    check_gradient::<Shogi>();
+    check_gradient::<Chu>();
 }
 
 fn check_quantisation<G: Trainable>() {
@@ -126,7 +127,7 @@ fn added_neurons_change_no_score_and_learn_from_the_first_step() {
     }
     let batch = sequences(&positions, 8);
     let activations = model.forward(&batch);
-    let slopes = loss(&batch, &scores(&activations), over(1.0)).1;
+    let slopes = loss(&batch, &scores(&activations), SCALE).1;
     let steepness = |block: usize| {
         let mut gradient = vec![Lanes::ZERO; model.blocks[block].weights.len()];
         model.blocks[block].backward(&batch, &activations[block], &slopes, &mut gradient);
@@ -138,7 +139,7 @@ fn added_neurons_change_no_score_and_learn_from_the_first_step() {
 }
 
 fn over(horizon: f32) -> Labelling {
-    Labelling { horizon, scale: 900.0, clip: 1.0 }
+    Labelling { horizon, scale: SCALE }
 }
 
 /// Three files of three games each.
@@ -159,7 +160,9 @@ fn an_epoch_streams_each_position_once_even_from_a_file_that_is_named_twice() {
     let twice = [&files[..], &files[1..2]].concat();
     let dataset = Dataset::<Shogi>::open(&twice, over(4.0), None).unwrap();
     let labels = |most, seed| {
-        let load = |spans: &Vec<_>| dataset.load(spans, Part::Training, seed).unwrap();
+        let load = |spans: &Vec<_>| {
+            dataset.load(spans, Part::Training, LabelSource::StoredScores, seed).unwrap()
+        };
         let buffers: Vec<_> = dataset.buffers(most, seed).iter().map(load).collect();
         let targets = buffers.iter().flat_map(|it| it.batches(40)).flat_map(|batch| batch.targets);
         let mut labels: Vec<_> = targets.map(|target| target.label.to_bits()).collect();
@@ -170,6 +173,27 @@ fn an_epoch_streams_each_position_once_even_from_a_file_that_is_named_twice() {
     assert_eq!(labels(2, 1), labels(3, 0));
     let thinned = Dataset::<Shogi>::open(&files, over(4.0), Some(150)).unwrap();
     assert!((30..150).contains(&(thinned.training_positions + thinned.validation_positions)));
+}
+
+#[test]
+fn labels_come_from_the_source_that_is_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let dataset = Dataset::<Shogi>::open(&play(folder.path()), over(1.0), None).unwrap();
+    let labels = |source| {
+        let buffer = dataset.load(&dataset.buffers(9, 0)[0], Part::Training, source, 0).unwrap();
+        let targets = buffer.batches(40).flat_map(|batch| batch.targets);
+        Vec::from_iter(targets.map(|target| target.label))
+    };
+    let share_of = |value: f32, labels: &[f32]| {
+        labels.iter().filter(|&&label| label == value).count() as f32 / labels.len() as f32
+    };
+    let results = labels(LabelSource::Results);
+    assert!(results.iter().all(|label| [0.0, 0.5, 1.0].contains(label)));
+    assert!(share_of(0.0, &results) > 0.3 && share_of(1.0, &results) > 0.3);
+    let blank = vec![0; untrained::<Shogi>(LANES).weights().len()];
+    let blank = Network::new(Shogi::GEOMETRY, LANES, &blank);
+    assert!(share_of(0.5, &labels(LabelSource::Network(&blank))) > 0.9);
+    assert!(share_of(0.5, &labels(LabelSource::StoredScores)) < 0.1);
 }
 
 /// A network so wrong that each epoch improves it, whatever the games.
@@ -186,6 +210,7 @@ fn two_epochs() -> TrainConfig {
         epochs: 2,
         learning_rate: 0.002,
         labelling: over(1.0),
+        rescores: false,
         regularisation: 0.01,
         blend: 1.0,
         max_positions: None,
@@ -211,11 +236,16 @@ fn a_blend_moves_each_weight_by_its_share_of_the_fit() {
 
 #[test]
 fn a_resumed_run_ends_with_the_same_network_on_any_threads() {
+    check_resuming(false);
+    check_resuming(true);
+}
+
+fn check_resuming(rescores: bool) {
     let folder = tempfile::tempdir().unwrap();
     let (files, start) = (play(folder.path()), with_huge_tempo());
     let [whole, cut, checkpoint] =
         ["whole", "cut", "cut.checkpoint"].map(|name| folder.path().join(name));
-    let config = TrainConfig { blend: 0.5, ..two_epochs() };
+    let config = TrainConfig { blend: 0.5, rescores, ..two_epochs() };
     let open = |config, start, output| {
         TrainingRun::<Shogi>::open(config, start, &files, output).map(|mut training| {
             (training.buffer_spans, training.checkpoint_interval) = (1, Duration::ZERO);
@@ -233,8 +263,10 @@ fn a_resumed_run_ends_with_the_same_network_on_any_threads() {
     assert!(catch_unwind(killed).is_err());
     let [further, ended] = [&cut, &whole].map(|path| Network::load_for::<Shogi>(path).unwrap());
     assert!(open(config, &further, &cut).unwrap().is_resumed());
-    for (epochs, start) in [(3, &start), (2, &ended)] {
-        let error = open(TrainConfig { epochs, ..config }, start, &cut).err().unwrap();
+    for (epochs, rescores, start) in
+        [(3, rescores, &start), (2, !rescores, &start), (2, rescores, &ended)]
+    {
+        let error = open(TrainConfig { epochs, rescores, ..config }, start, &cut).err().unwrap();
         assert!(error.to_string().contains("a run with other"), "{error}");
     }
 
@@ -276,24 +308,6 @@ fn a_label_leans_on_later_scores_and_then_on_the_result() {
     assert_eq!(over(1.0).labels(&game, 0), [0.5; 3]);
     assert_eq!(over(2.0).labels(&game, 0), [0.4375, 0.625, 0.25]);
     assert_eq!(over(2.0).labels(&game, 1), [0.5625, 0.375, 0.75]);
-}
-
-#[test]
-fn a_swing_counts_only_up_to_the_clip() {
-    let labelling = Labelling { clip: 0.125, ..over(2.0) };
-    assert_eq!(labelling.labels(&won_by_gote(&[0; 3]), 0), [0.484375, 0.53125, 0.4375]);
-    // A sudden fall and a slow recovery would add up to more than a win.
-    let game = won_by_gote(&[30_000, 1800, -900, 0, 900, -1800, 30_000]);
-    assert_eq!(Labelling { horizon: 1000.0, ..labelling }.labels(&game, 0)[0], 1.0);
-}
-
-#[test]
-fn the_loss_is_squared_up_to_the_clip_and_linear_beyond() {
-    let targets = [0.625, 0.75, 1.0].map(|label| Target { label, weight: 1.0 }).into();
-    let labelling = Labelling { clip: 0.25, ..over(1.0) };
-    let (total, slopes) = loss(&Samples { targets, ..Samples::default() }, &[0.0; 3], labelling);
-    assert_eq!(total, 0.015625 + 0.0625 + 0.1875);
-    assert_eq!([slopes[1], slopes[2]], [2.0 * slopes[0]; 2]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::ProgressBar;
 
 use super::checkpoint::{Checkpoint, Progress, SavedRun};
-use super::dataset::{Dataset, Part, Span};
+use super::dataset::{Dataset, LabelSource, Part, Span};
 use super::error::TrainError;
 use super::labels::Labelling;
 use super::model::{Model, loss, scores};
@@ -20,6 +20,8 @@ const STEPS_PER_EPOCH: usize = 1000;
 const BATCH_BOUNDS: (usize, usize) = (2048, 16_384);
 /// The spans of games in a shuffle buffer: about three million positions.
 const BUFFER_SPANS: usize = 512;
+/// Each buffer is rescored once, and what pays off late is learnt only over many rescorings.
+const RESCORED_BUFFER_SPANS: usize = 50;
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
 
 /// The hyperparameters of a training run.
@@ -31,6 +33,8 @@ pub struct TrainConfig {
     /// The rate of the first step. It decays linearly to zero.
     pub learning_rate: f32,
     pub labelling: Labelling,
+    /// Whether the network in training [rescores](super::rescoring) the games.
+    pub rescores: bool,
     /// Scales the L2 penalty on the weights' distance from the starting network.
     pub regularisation: f32,
     /// How far the result goes from the starting network toward the fitted one. The fit weighs the
@@ -47,9 +51,10 @@ impl TrainConfig {
 
     /// Tells this run, on games with this fingerprint, from any other.
     fn fingerprint(&self, width: usize, games: u64) -> u64 {
-        let Labelling { horizon, scale, clip } = self.labelling;
-        let floats = [self.learning_rate, horizon, scale, clip, self.regularisation, self.blend];
-        let counts = [width, self.epochs as usize, self.max_positions.unwrap_or(usize::MAX)];
+        let Labelling { horizon, scale } = self.labelling;
+        let floats = [self.learning_rate, horizon, scale, self.regularisation, self.blend];
+        let most = self.max_positions.unwrap_or(usize::MAX);
+        let counts = [width, self.epochs as usize, self.rescores.into(), most];
         let settings =
             floats.map(|it| it.to_bits().into()).into_iter().chain(counts.map(|it| it as u64));
         settings.fold(games, |key, setting| zobrist_key(key ^ setting))
@@ -102,7 +107,7 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
             optimiser,
             checkpoint,
             resumed: None,
-            buffer_spans: BUFFER_SPANS,
+            buffer_spans: if config.rescores { RESCORED_BUFFER_SPANS } else { BUFFER_SPANS },
             checkpoint_interval: CHECKPOINT_INTERVAL,
         };
         if let Some(saved) = saved {
@@ -186,12 +191,15 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         progress: &mut Progress,
         bar: &ProgressBar,
     ) -> Result<(), TrainError> {
-        let buffer = self.dataset.load(spans, Part::Training, zobrist_key(progress.positions))?;
+        let network = self.config.rescores.then(|| self.optimiser.model().quantised::<G>());
+        let source = network.as_ref().map_or(LabelSource::StoredScores, LabelSource::Network);
+        let seed = zobrist_key(progress.positions);
+        let buffer = self.dataset.load(spans, Part::Training, source, seed)?;
         let size = self.dataset.training_positions / STEPS_PER_EPOCH;
         for batch in buffer.batches(size.clamp(BATCH_BOUNDS.0, BATCH_BOUNDS.1)) {
             let left = 1.0 - progress.positions as f64 / self.total_positions() as f64;
             let rate = self.config.learning_rate * left as f32;
-            progress.error += self.optimiser.step(&batch, self.config.labelling, rate);
+            progress.error += self.optimiser.step(&batch, self.config.labelling.scale, rate);
             progress.positions += batch.targets.len() as u64;
             bar.set_position(progress.positions);
         }
@@ -225,10 +233,15 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
     }
 
     fn validation_loss(&self, model: &Model) -> Result<f64, TrainError> {
+        // A rescored fit is meant to part from the stored scores, and cannot be its own judge.
+        let source =
+            if self.config.rescores { LabelSource::Results } else { LabelSource::StoredScores };
         let mut error = 0.0;
         for spans in self.dataset.buffers(self.buffer_spans, 0) {
-            for batch in self.dataset.load(&spans, Part::Validation, 0)?.batches(BATCH_BOUNDS.1) {
-                error += loss(&batch, &scores(&model.forward(&batch)), self.config.labelling).0;
+            let buffer = self.dataset.load(&spans, Part::Validation, source, 0)?;
+            for batch in buffer.batches(BATCH_BOUNDS.1) {
+                error +=
+                    loss(&batch, &scores(&model.forward(&batch)), self.config.labelling.scale).0;
             }
         }
         Ok(error / self.dataset.validation_positions as f64)
