@@ -46,9 +46,9 @@ pub struct Progress {
     pub positions: u64,
     /// This epoch's total squared error.
     pub error: f64,
-    /// The validation loss of the network in the output file.
+    /// The validation loss that an epoch must beat to be saved.
     pub best_loss: f64,
-    /// The checksum of that network's weights.
+    /// The checksum of the weights in the output file.
     pub best_checksum: u64,
 }
 

@@ -4,8 +4,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use bytemuck::Zeroable;
 use indicatif::ProgressBar;
 
+use super::checkpoint::Progress;
 use super::dataset::{Dataset, LabelSource, Part};
 use super::factors::untrained;
 use super::games::{ScoredMove, SelfPlayGame};
@@ -232,6 +234,23 @@ fn a_blend_moves_each_weight_by_its_share_of_the_fit() {
     assert!(whole.iter().any(|change| change.abs() > 8));
     // Each is rounded to the grid of stored values.
     assert!(whole.iter().zip(quarter).all(|(whole, quarter)| (whole - 4 * quarter).abs() <= 2));
+}
+
+#[test]
+fn an_epoch_must_beat_the_best_unless_it_is_rescored() {
+    let folder = tempfile::tempdir().unwrap();
+    let (files, output) = (play(folder.path()), folder.path().join("output"));
+    for rescores in [false, true] {
+        let config = TrainConfig { rescores, ..two_epochs() };
+        let mut run =
+            TrainingRun::<Shogi>::open(config, &with_huge_tempo(), &files, &output).unwrap();
+        // Two epochs with one network: both beat a start that is always wrong, and they tie.
+        let mut progress = Progress { best_loss: 1.0, ..Zeroable::zeroed() };
+        for is_saved in [true, rescores] {
+            let check = |line: &str| assert_eq!(line.ends_with("saved"), is_saved, "{line}");
+            run.end_epoch(&mut progress, &check).unwrap();
+        }
+    }
 }
 
 #[test]

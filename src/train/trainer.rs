@@ -71,7 +71,7 @@ pub fn widened<G: Trainable>(config: TrainConfig, start: &Network) -> Result<Net
 pub struct TrainingRun<'a, G> {
     config: TrainConfig,
     start: Network,
-    /// Always holds the network that has done best on the held-out games, which at first is `start`.
+    /// Holds `start`, until an epoch does better on the held-out games.
     output: &'a Path,
     dataset: Dataset<G>,
     optimiser: Optimiser<G>,
@@ -207,7 +207,7 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         Ok(())
     }
 
-    fn end_epoch(
+    pub(super) fn end_epoch(
         &mut self,
         progress: &mut Progress,
         report: &dyn Fn(&str),
@@ -223,7 +223,11 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         if loss < progress.best_loss {
             let network = model.quantised::<G>();
             network.save(self.output)?;
-            (progress.best_loss, progress.best_checksum) = (loss, network.checksum().into());
+            progress.best_checksum = network.checksum().into();
+            // Results are too noisy to rank epochs, so a later one need only beat the start.
+            if !self.config.rescores {
+                progress.best_loss = loss;
+            }
         }
         (progress.epoch, progress.buffers, progress.error) = (epoch + 1, 0, 0.0);
         report(&format!(
