@@ -91,13 +91,6 @@ impl<'a, G: Nnue> AccumulatorStack<'a, G> {
         )
     }
 
-    /// The evaluation of a position that belongs to no line. It is quickest for one like the last.
-    #[inline(always)]
-    pub fn evaluate_alone<I: Isa>(&mut self, isa: I, position: &G) -> Score {
-        self.plies[0].perspectives = [STALE; 2];
-        self.evaluate(isa, position, 0)
-    }
-
     /// Returns how many are active for each colour.
     #[inline(always)]
     fn collect_threats<I: Isa>(&mut self, isa: I, position: &G) -> [usize; 2] {

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use super::error::TrainError;
 use super::games::{self, SelfPlayGame};
 use super::trainable::Trainable;
-use crate::base::Score;
-use crate::base::score::{MAX_EVAL, sigmoid};
+use crate::base::score::sigmoid;
 use crate::nnue::{Calibration, calibration_phase};
 
 /// A searched position, from the view of the side to move.
@@ -161,11 +160,10 @@ fn tenth(games: &[Totals]) -> Tenth {
 fn observe<G: Trainable>(game: &SelfPlayGame) -> Vec<Observation> {
     let mut observations = Vec::new();
     game.replay::<G>(|index, position, _| {
-        let score = Score::from(game.plies[index].score);
-        if index >= game.random_plies && score.abs() < MAX_EVAL {
+        if game.is_estimated(index) {
             let result = game.winner.map_or(0.5, |winner| f64::from(winner == position.side()));
             observations.push(Observation {
-                score: score.into(),
+                score: game.plies[index].score.into(),
                 phase: calibration_phase(position),
                 result,
             });

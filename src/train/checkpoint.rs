@@ -46,10 +46,10 @@ pub struct Progress {
     pub positions: u64,
     /// This epoch's total squared error.
     pub error: f64,
-    /// The validation loss that an epoch must beat to be saved.
-    pub best_loss: f64,
-    /// The checksum of the weights in the output file.
-    pub best_checksum: u64,
+    /// The validation loss that an epoch must go under to be saved.
+    pub loss_to_beat: f64,
+    /// That of the weights in the output file.
+    pub output_checksum: u64,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -191,7 +191,7 @@ mod tests {
         let SavedRun { progress: p, start, state } =
             checkpoint.load(&[0; 2], &sizes).unwrap().unwrap();
         assert_eq!((p.epoch, p.buffers, p.positions), (2, 3, 40));
-        assert_eq!((p.error, p.best_loss, p.best_checksum), (0.5, 0.25, 60));
+        assert_eq!((p.error, p.loss_to_beat, p.output_checksum), (0.5, 0.25, 60));
         assert_eq!((&*start, state.steps, &*state.last_steps), (&[-1, 1][..], 9, &[8][..]));
         checkpoint.save(p, &start, &state).unwrap();
         assert_eq!(std::fs::read(&checkpoint.path).unwrap(), bytes);

@@ -11,12 +11,13 @@ use rayon::prelude::*;
 use super::error::TrainError;
 use super::games::{self, GamesError, SelfPlayGame};
 use super::labels::Labelling;
-use super::rescoring::rescored;
+use super::model::{Model, scores};
+use super::rescoring::rescore;
 use super::samples::{Samples, SamplesBuilder, Sequence, Target};
 use super::trainable::Trainable;
-use crate::base::isa::dispatch;
+use crate::base::isa::{Plain, dispatch};
 use crate::base::zobrist_key;
-use crate::nnue::{AccumulatorStack, FeatureIndex, Network};
+use crate::nnue::FeatureIndex;
 
 /// One game in this many is held out for validation. They are picked by number, so that every run
 /// holds out the same ones. It is odd, so that both of chu's alternating rule sets are among them.
@@ -44,7 +45,7 @@ impl Part {
 pub enum LabelSource<'a> {
     StoredScores,
     /// Its evaluations take the place of the stored scores.
-    Network(&'a Network),
+    Model(&'a Model),
     Results,
 }
 
@@ -53,6 +54,13 @@ pub enum LabelSource<'a> {
 pub struct Span {
     file: usize,
     bytes: Range<u64>,
+}
+
+/// A game, and which of its positions are among the samples.
+struct SampledGame {
+    game: SelfPlayGame,
+    first_mover: usize,
+    plies: Vec<usize>,
 }
 
 /// The positions of some spans, in memory.
@@ -65,7 +73,7 @@ pub struct ShuffleBuffer {
 impl ShuffleBuffer {
     /// All the positions, in batches of about this size. A short last one would be a noisy step.
     pub fn batches(&self, size: usize) -> impl Iterator<Item = Samples> {
-        let positions: usize = self.spans.iter().map(|span| span.targets.len()).sum();
+        let positions: usize = self.spans.iter().map(Samples::positions).sum();
         let (count, len) = (positions.div_ceil(size), self.sequences.len());
         (0..count).map(move |index| {
             let mut batch = Samples::default();
@@ -173,24 +181,16 @@ impl<G: Trainable> Dataset<G> {
     ) -> Result<ShuffleBuffer, GamesError> {
         let load_span = |span| {
             let mut builder = SamplesBuilder::new(&self.feature_indices);
-            let (mut labelling, mut evaluator) = (self.labelling, None);
-            match source {
-                LabelSource::StoredScores => {}
-                LabelSource::Network(it) => evaluator = Some(AccumulatorStack::<G>::new(Some(it))),
-                LabelSource::Results => labelling.horizon = f32::INFINITY,
-            }
+            let mut games = Vec::new();
             self.read(span, |game| {
-                if Part::of(game) != part {
-                    return Some(());
+                if Part::of(game) == part {
+                    games.push(self.cut(game, seed, &mut builder)?);
                 }
-                let scored = match &mut evaluator {
-                    Some(evaluator) => &rescored(game, evaluator)?,
-                    None => game,
-                };
-                let labels = |first_mover| labelling.labels(scored, first_mover);
-                self.cut(game, labels, seed, &mut builder)
+                Some(())
             })?;
-            Ok(builder.finish())
+            let (mut samples, sequences) = builder.finish();
+            samples.targets = self.targets(games, &samples, source);
+            Ok((samples, sequences))
         };
         let loaded: Result<(_, Vec<Vec<_>>), _> = spans.par_iter().map(load_span).collect();
         let (spans, sequences) = loaded?;
@@ -209,36 +209,60 @@ impl<G: Trainable> Dataset<G> {
         games::read_span(&self.paths[span.file], span.bytes.clone(), visit)
     }
 
-    /// Cuts a game into sequences, at places that vary with the seed. `labels` is told which side
-    /// moved first.
+    /// Cuts a game into sequences, at places that vary with the seed.
     fn cut(
         &self,
         game: &SelfPlayGame,
-        labels: impl Fn(usize) -> Vec<f32>,
         seed: u64,
         builder: &mut SamplesBuilder<G>,
-    ) -> Option<()> {
-        let (mut all_labels, weights) = (None, self.labelling.weights::<G>(game));
-        let mut count = Rng::with_seed(seed ^ game.key()).usize(..SEQUENCE_LENGTH);
+    ) -> Option<SampledGame> {
+        let (mut first_mover, mut plies) = (0, Vec::new());
+        let offset = Rng::with_seed(seed ^ game.key()).usize(..SEQUENCE_LENGTH);
         builder.end_sequence();
-        self.replay(game, |index, position| {
-            let first_mover = (position.side().index() + index) % 2;
-            let labels = all_labels.get_or_insert_with(|| labels(first_mover));
-            let target = Target { label: labels[index], weight: weights[index] };
-            dispatch!(isa => builder.push(isa, position, target));
-            count += 1;
-            if count.is_multiple_of(SEQUENCE_LENGTH) {
+        self.replay(game, |ply, position| {
+            first_mover = (position.side().index() + ply) % 2;
+            plies.push(ply);
+            dispatch!(isa => builder.push(isa, position));
+            if (offset + plies.len()).is_multiple_of(SEQUENCE_LENGTH) {
                 builder.end_sequence();
             }
-        })
+        })?;
+        Some(SampledGame { game: game.clone(), first_mover, plies })
     }
 
-    /// Visits the [`share`](Self::share) of a game's quiet positions that is kept.
+    /// For the samples that were cut from these games.
+    fn targets(
+        &self,
+        games: Vec<SampledGame>,
+        samples: &Samples,
+        source: LabelSource,
+    ) -> Vec<Target> {
+        let (mut labelling, mut evaluations) = (self.labelling, Vec::new());
+        match source {
+            LabelSource::StoredScores => {}
+            LabelSource::Model(model) => evaluations = scores(&model.forward(samples)),
+            LabelSource::Results => labelling.horizon = f32::INFINITY,
+        }
+        let mut evaluations = evaluations.into_iter();
+        let mut targets = Vec::with_capacity(samples.positions());
+        for SampledGame { mut game, first_mover, plies } in games {
+            let weights = self.labelling.weights::<G>(&game);
+            rescore(&mut game, plies.iter().copied().zip(&mut evaluations));
+            let labels = labelling.labels(&game, first_mover);
+            let target = |ply: usize| Target { label: labels[ply], weight: weights[ply] };
+            targets.extend(plies.into_iter().map(target));
+        }
+        targets
+    }
+
+    /// Visits the [`share`](Self::share) of a game's quiet positions that is kept. Quiescence
+    /// search plays on from the others: those in check, or whose best move is noisy.
     fn replay(&self, game: &SelfPlayGame, mut visit: impl FnMut(usize, &G)) -> Option<()> {
         let mut rng = Rng::with_seed(game.key());
-        game.replay_quiet(|index, position| {
-            if rng.f32() < self.share {
-                visit(index, position);
+        game.replay(|ply, position: &G, mv| {
+            let is_quiet = || !position.in_check(Plain) && !position.is_noisy(mv);
+            if game.is_estimated(ply) && is_quiet() && rng.f32() < self.share {
+                visit(ply, position);
             }
         })
     }

@@ -122,18 +122,9 @@ impl SelfPlayGame {
         Some(())
     }
 
-    /// Leaves out the random opening, mate scores, and positions that quiescence search would not
-    /// evaluate as they stand: those in check, or whose best move is a capture or a promotion.
-    pub fn replay_quiet<G: Trainable>(&self, mut visit: impl FnMut(usize, &G)) -> Option<()> {
-        self.replay(|index, position: &G, mv| {
-            if index >= self.random_plies
-                && Score::from(self.plies[index].score).abs() < MAX_EVAL
-                && !position.in_check(Plain)
-                && !position.is_noisy(mv)
-            {
-                visit(index, position);
-            }
-        })
+    /// Whether a ply's score is an estimate: a random move has none, and a mate is certain.
+    pub fn is_estimated(&self, ply: usize) -> bool {
+        ply >= self.random_plies && Score::from(self.plies[ply].score).abs() < MAX_EVAL
     }
 
     fn to_bytes(&self) -> Vec<u8> {

@@ -99,7 +99,7 @@ impl NeuronBlock {
     pub fn forward(&self, batch: &Samples, activations: &mut Activations) {
         let Activations { accumulators, scores } = activations;
         let tempo = if self.has_linear_lanes { self.weights[self.bias_row()].0[0] } else { 0.0 };
-        *scores = vec![tempo * LINEAR_POINTS as f32; batch.targets.len()];
+        *scores = vec![tempo * LINEAR_POINTS as f32; batch.positions()];
         let (weights, [biases, outputs @ ..]) = (&self.weights[..], self.extra_rows());
         dispatch!(_isa => for (track, accumulators) in batch.tracks.iter().zip(accumulators) {
             let (mut pieces, mut rest) = (biases, &track.rows[..]);

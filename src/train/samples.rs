@@ -61,6 +61,7 @@ pub struct Track {
 /// Sequences, end to end. Each starts with a refresh.
 #[derive(Default)]
 pub struct Samples {
+    /// One for each position. A [`SamplesBuilder`] leaves these to its caller.
     pub targets: Vec<Target>,
     /// Sente's and gote's.
     pub tracks: [Track; 2],
@@ -73,6 +74,10 @@ pub struct Sequence {
 }
 
 impl Samples {
+    pub fn positions(&self) -> usize {
+        self.tracks[0].updates.len()
+    }
+
     pub fn append(&mut self, other: &Self, Sequence { positions, rows }: &Sequence) {
         self.targets.extend_from_slice(&other.targets[positions.clone()]);
         for ((track, other), rows) in self.tracks.iter_mut().zip(&other.tracks).zip(rows) {
@@ -99,7 +104,7 @@ impl<'a, G: Trainable> SamplesBuilder<'a, G> {
     }
 
     #[inline(always)]
-    pub fn push<I: Isa>(&mut self, isa: I, position: &G, target: Target) {
+    pub fn push<I: Isa>(&mut self, isa: I, position: &G) {
         let updates = Colour::BOTH.map(|colour| self.push_pieces(position, colour));
         let tracks = &mut self.samples.tracks;
         let before = tracks.each_ref().map(|track| track.rows.len());
@@ -109,7 +114,6 @@ impl<'a, G: Trainable> SamplesBuilder<'a, G> {
         for ((track, update), before) in tracks.iter_mut().zip(updates).zip(before) {
             track.updates.push(Update { threats: (track.rows.len() - before) as u16, ..update });
         }
-        self.samples.targets.push(target);
         self.last = Some(*position);
     }
 
@@ -145,10 +149,10 @@ impl<'a, G: Trainable> SamplesBuilder<'a, G> {
     /// The next position starts another.
     pub fn end_sequence(&mut self) {
         if self.last.take().is_some() {
-            let (Samples { targets, tracks }, before) = (&self.samples, self.sequences.last());
+            let (tracks, before) = (&self.samples.tracks, self.sequences.last());
             let rows =
                 |side: usize| before.map_or(0, |it| it.rows[side].end)..tracks[side].rows.len();
-            let positions = before.map_or(0, |it| it.positions.end)..targets.len();
+            let positions = before.map_or(0, |it| it.positions.end)..self.samples.positions();
             self.sequences.push(Sequence { positions, rows: [0, 1].map(rows) });
         }
     }

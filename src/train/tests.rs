@@ -36,10 +36,11 @@ fn sequences<G: Trainable>(positions: &[G], length: usize) -> Samples {
     for sequence in positions.chunks(length) {
         builder.end_sequence();
         for position in sequence {
-            builder.push(Plain, position, Target { label: 0.95, weight: 1.0 });
+            builder.push(Plain, position);
         }
     }
-    let ((all, sequences), mut batch) = (builder.finish(), Samples::default());
+    let ((mut all, sequences), mut batch) = (builder.finish(), Samples::default());
+    all.targets = vec![Target { label: 0.95, weight: 1.0 }; positions.len()];
     sequences.iter().for_each(|sequence| batch.append(&all, sequence));
     batch
 }
@@ -193,8 +194,8 @@ fn labels_come_from_the_source_that_is_asked_for() {
     assert!(results.iter().all(|label| [0.0, 0.5, 1.0].contains(label)));
     assert!(share_of(0.0, &results) > 0.3 && share_of(1.0, &results) > 0.3);
     let blank = vec![0; untrained::<Shogi>(LANES).weights().len()];
-    let blank = Network::new(Shogi::GEOMETRY, LANES, &blank);
-    assert!(share_of(0.5, &labels(LabelSource::Network(&blank))) > 0.9);
+    let blank = Model::new::<Shogi>(&Network::new(Shogi::GEOMETRY, LANES, &blank), LANES);
+    assert!(share_of(0.5, &labels(LabelSource::Model(&blank))) > 0.9);
     assert!(share_of(0.5, &labels(LabelSource::StoredScores)) < 0.1);
 }
 
@@ -245,7 +246,7 @@ fn an_epoch_must_beat_the_best_unless_it_is_rescored() {
         let mut run =
             TrainingRun::<Shogi>::open(config, &with_huge_tempo(), &files, &output).unwrap();
         // Two epochs with one network: both beat a start that is always wrong, and they tie.
-        let mut progress = Progress { best_loss: 1.0, ..Zeroable::zeroed() };
+        let mut progress = Progress { loss_to_beat: 1.0, ..Zeroable::zeroed() };
         for is_saved in [true, rescores] {
             let check = |line: &str| assert_eq!(line.ends_with("saved"), is_saved, "{line}");
             run.end_epoch(&mut progress, &check).unwrap();

@@ -124,7 +124,7 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         self.optimiser.start = Model::new::<G>(&start, start.width());
         self.optimiser.state = state;
         // An epoch's network is saved just after its last checkpoint.
-        let is_own = u64::from(output.checksum()) == progress.best_checksum
+        let is_own = u64::from(output.checksum()) == progress.output_checksum
             || output.weights() == self.model().quantised::<G>().weights();
         let has_same_start = [start.weights(), output.weights()].contains(&self.start.weights());
         (self.start, self.resumed) = (start, Some(progress));
@@ -178,11 +178,18 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
     }
 
     fn begin(&self, report: &dyn Fn(&str)) -> Result<Progress, TrainError> {
-        let best_loss = self.validation_loss(&self.optimiser.start)?;
+        let loss_to_beat = self.validation_loss(&self.optimiser.start)?;
         self.start.save(self.output)?;
-        report(&format!("epoch 0: validation loss {best_loss:.6}"));
-        let best_checksum = self.start.checksum().into();
-        Ok(Progress { epoch: 1, buffers: 0, positions: 0, error: 0.0, best_loss, best_checksum })
+        report(&format!("epoch 0: validation loss {loss_to_beat:.6}"));
+        let output_checksum = self.start.checksum().into();
+        Ok(Progress {
+            epoch: 1,
+            buffers: 0,
+            positions: 0,
+            error: 0.0,
+            loss_to_beat,
+            output_checksum,
+        })
     }
 
     fn fit_buffer(
@@ -191,8 +198,8 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
         progress: &mut Progress,
         bar: &ProgressBar,
     ) -> Result<(), TrainError> {
-        let network = self.config.rescores.then(|| self.optimiser.model().quantised::<G>());
-        let source = network.as_ref().map_or(LabelSource::StoredScores, LabelSource::Network);
+        let model = self.config.rescores.then(|| self.optimiser.model());
+        let source = model.as_ref().map_or(LabelSource::StoredScores, LabelSource::Model);
         let seed = zobrist_key(progress.positions);
         let buffer = self.dataset.load(spans, Part::Training, source, seed)?;
         let size = self.dataset.training_positions / STEPS_PER_EPOCH;
@@ -200,7 +207,7 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
             let left = 1.0 - progress.positions as f64 / self.total_positions() as f64;
             let rate = self.config.learning_rate * left as f32;
             progress.error += self.optimiser.step(&batch, self.config.labelling.scale, rate);
-            progress.positions += batch.targets.len() as u64;
+            progress.positions += batch.positions() as u64;
             bar.set_position(progress.positions);
         }
         progress.buffers += 1;
@@ -219,14 +226,14 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
             return Err(TrainError::Diverged);
         }
         let training_loss = progress.error / self.dataset.training_positions as f64;
-        let note = if loss < progress.best_loss { ", saved" } else { "" };
-        if loss < progress.best_loss {
+        let note = if loss < progress.loss_to_beat { ", saved" } else { "" };
+        if loss < progress.loss_to_beat {
             let network = model.quantised::<G>();
             network.save(self.output)?;
-            progress.best_checksum = network.checksum().into();
+            progress.output_checksum = network.checksum().into();
             // Results are too noisy to rank epochs, so a later one need only beat the start.
             if !self.config.rescores {
-                progress.best_loss = loss;
+                progress.loss_to_beat = loss;
             }
         }
         (progress.epoch, progress.buffers, progress.error) = (epoch + 1, 0, 0.0);
