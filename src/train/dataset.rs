@@ -246,7 +246,11 @@ impl<G: Trainable> Dataset<G> {
         let mut evaluations = evaluations.into_iter();
         let mut targets = Vec::with_capacity(samples.positions());
         for SampledGame { mut game, first_mover, plies } in games {
-            let weights = self.labelling.weights::<G>(&game);
+            let weights = match source {
+                LabelSource::StoredScores => labelling.weights::<G>(&game),
+                // The stored scores' swings say little of these labels' noise.
+                LabelSource::Model(_) | LabelSource::Results => vec![1.0; game.plies.len()],
+            };
             rescore(&mut game, plies.iter().copied().zip(&mut evaluations));
             let labels = labelling.labels(&game, first_mover);
             let target = |ply: usize| Target { label: labels[ply], weight: weights[ply] };

@@ -179,14 +179,14 @@ fn an_epoch_streams_each_position_once_even_from_a_file_that_is_named_twice() {
 }
 
 #[test]
-fn labels_come_from_the_source_that_is_asked_for() {
+fn labels_and_weights_come_from_the_source_that_is_asked_for() {
     let folder = tempfile::tempdir().unwrap();
     let dataset = Dataset::<Shogi>::open(&play(folder.path()), over(1.0), None).unwrap();
-    let labels = |source| {
+    let targets = |source| {
         let buffer = dataset.load(&dataset.buffers(9, 0)[0], Part::Training, source, 0).unwrap();
-        let targets = buffer.batches(40).flat_map(|batch| batch.targets);
-        Vec::from_iter(targets.map(|target| target.label))
+        Vec::from_iter(buffer.batches(40).flat_map(|batch| batch.targets))
     };
+    let labels = |source| Vec::from_iter(targets(source).iter().map(|target| target.label));
     let share_of = |value: f32, labels: &[f32]| {
         labels.iter().filter(|&&label| label == value).count() as f32 / labels.len() as f32
     };
@@ -197,6 +197,9 @@ fn labels_come_from_the_source_that_is_asked_for() {
     let blank = Model::new::<Shogi>(&Network::new(Shogi::GEOMETRY, LANES, &blank), LANES);
     assert!(share_of(0.5, &labels(LabelSource::Model(&blank))) > 0.9);
     assert!(share_of(0.5, &labels(LabelSource::StoredScores)) < 0.1);
+    let is_weighted = |source| targets(source).iter().any(|target| target.weight < 1.0);
+    let sources = [LabelSource::StoredScores, LabelSource::Model(&blank), LabelSource::Results];
+    assert_eq!(sources.map(is_weighted), [true, false, false]);
 }
 
 /// A network so wrong that each epoch improves it, whatever the games.
