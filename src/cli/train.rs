@@ -18,6 +18,7 @@ pub struct Args {
     #[arg(value_name = "GAMES")]
     games: Vec<PathBuf>,
     /// The network to write. It is replaced after each epoch that does better on held-out games.
+    /// With --rescore, an epoch need only be about as good as the start.
     /// A run that was stopped carries on from FILE.checkpoint
     #[arg(long, value_name = "FILE")]
     output: PathBuf,

@@ -258,6 +258,23 @@ fn an_epoch_must_beat_the_best_unless_it_is_rescored() {
 }
 
 #[test]
+fn a_rescored_epoch_is_saved_unless_it_is_clearly_worse_than_the_start() {
+    let folder = tempfile::tempdir().unwrap();
+    let (files, output) = (play(folder.path()), folder.path().join("output"));
+    let config = TrainConfig { rescores: true, ..two_epochs() };
+    let mut run = TrainingRun::<Shogi>::open(config, &with_huge_tempo(), &files, &output).unwrap();
+    let mut report_against = |loss_to_beat| {
+        let mut progress = Progress { loss_to_beat, ..Zeroable::zeroed() };
+        let report = RefCell::new(String::new());
+        run.end_epoch(&mut progress, &|line| report.borrow_mut().push_str(line)).unwrap();
+        report.into_inner()
+    };
+    let loss: f64 = report_against(1.0).split([' ', ',']).nth(4).unwrap().parse().unwrap();
+    assert!(report_against(loss / 1.01).ends_with("saved"));
+    assert!(!report_against(loss / 1.03).ends_with("saved"));
+}
+
+#[test]
 fn a_resumed_run_ends_with_the_same_network_on_any_threads() {
     check_resuming(false);
     check_resuming(true);

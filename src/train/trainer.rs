@@ -18,6 +18,8 @@ use crate::nnue::Network;
 /// An epoch has about this many steps, unless the batch size would leave its bounds.
 const STEPS_PER_EPOCH: usize = 1000;
 const BATCH_BOUNDS: (usize, usize) = (2048, 16_384);
+/// The share by which a loss on results may rise before the fit counts as worse.
+const RESULT_NOISE: f64 = 0.02;
 /// The spans of games in a shuffle buffer: about three million positions.
 const BUFFER_SPANS: usize = 512;
 /// Each buffer is rescored once, and what pays off late is learnt only over many rescorings.
@@ -226,12 +228,14 @@ impl<'a, G: Trainable> TrainingRun<'a, G> {
             return Err(TrainError::Diverged);
         }
         let training_loss = progress.error / self.dataset.training_positions as f64;
-        let note = if loss < progress.loss_to_beat { ", saved" } else { "" };
-        if loss < progress.loss_to_beat {
+        let allowance = if self.config.rescores { RESULT_NOISE } else { 0.0 };
+        let is_saved = loss < progress.loss_to_beat * (1.0 + allowance);
+        let note = if is_saved { ", saved" } else { "" };
+        if is_saved {
             let network = model.quantised::<G>();
             network.save(self.output)?;
             progress.output_checksum = network.checksum().into();
-            // Results are too noisy to rank epochs, so a later one need only beat the start.
+            // Results are too noisy to rank epochs, so each is compared with the start.
             if !self.config.rescores {
                 progress.loss_to_beat = loss;
             }
